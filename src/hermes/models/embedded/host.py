@@ -28,6 +28,7 @@ from hermes.models.embedded.weights import Library
 
 # Unless it is set, the window is the smaller of this and what the model was trained on.
 WINDOW = 32_768
+SET_ASIDE_MIB = 768  # holds the state of the run while a request on the side is answered
 _TRAINED_WINDOW = re.compile(rb"\.context_length\x04\0\0\0(.{4})", re.S)  # a GGUF key of type u32
 
 
@@ -57,7 +58,11 @@ def main() -> None:
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = _threads()
     params.verbosity = 1  # errors only
     params.ui = params.endpoint_slots = params.warmup = False
-    params.cache_ram_mib, params.slot_save_path = 0, f"{states}{os.sep}"
+    params.cache_ram_mib, params.slot_save_path = SET_ASIDE_MIB, f"{states}{os.sep}"
+    if not any(device["type"].name.endswith("GPU") for device in xllamacpp.get_device_info()):
+        # On a CPU, flash attention makes each token take half as long again.
+        params.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
+        params.n_ubatch = 128  # without it, memory grows with the batch times the window
     try:
         server = xllamacpp.Server(params)
     except RuntimeError:
