@@ -16,8 +16,9 @@ from pathlib import Path
 
 from hermes.config import load
 from hermes.config.secrets import Secrets
+from hermes.errors import ToolError
 from hermes.tools.builtin import BUILT_IN
-from hermes.tools.context import Context, ToolError
+from hermes.tools.context import Context
 
 # What is timed: the workspace, the tool, its arguments, the sandbox, and how often.
 CASES = {

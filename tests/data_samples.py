@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from hermes.tools.context import ToolError
+from hermes.errors import ToolError
 from hermes.tools.drawing import Chart, draw
 
 

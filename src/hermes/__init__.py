@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from hermes.agent import Agent
     from hermes.client import Client
-    from hermes.errors import ConfigError, HermesError
+    from hermes.errors import ConfigError, HermesError, ToolError
     from hermes.runtime.result import Result
-    from hermes.tools.context import Context, ToolError
+    from hermes.tools.context import Context
     from hermes.tools.tool import tool
 
 __version__ = "0.1.0"
@@ -31,7 +31,7 @@ _HOMES = {
     "Context": "tools.context",
     "HermesError": "errors",
     "Result": "runtime.result",
-    "ToolError": "tools.context",
+    "ToolError": "errors",
     "tool": "tools.tool",
 }
 

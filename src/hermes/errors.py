@@ -1,4 +1,4 @@
-"""Errors whose messages are written for the user, and shown without a traceback."""
+"""Errors whose messages are written for the user or the model, and shown without a traceback."""
 
 import sys
 from collections.abc import Iterable, Iterator
@@ -17,6 +17,25 @@ class ConfigError(HermesError):
 
 class MissingExtra(ConfigError):
     pass
+
+
+class ToolError(Exception):
+    """A failure to tell the model: what was wrong, the right form, and what to try next.
+
+    `kind` becomes the error type, and decides retries. `fatal` ends the run. `repeatable` says
+    that this call is safe to try again, though its tool is not read-only.
+    """
+
+    def __init__(
+        self,
+        message: str,
+        kind: str = "tool_error",
+        *,
+        fatal: bool = False,
+        repeatable: bool = False,
+    ) -> None:
+        super().__init__(message)
+        self.kind, self.fatal, self.repeatable = kind, fatal, repeatable
 
 
 @contextmanager

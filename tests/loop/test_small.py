@@ -1,6 +1,5 @@
 """The help for small models, with the real loop and tools around a model that follows a script."""
 
-import re
 from itertools import pairwise
 
 import pytest
@@ -8,9 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hermes import Agent
-from hermes.loop.small import primer
+from hermes.loop.small import passages, primer, programs
+from hermes.loop.small.glossary import gloss
 from hermes.loop.small.pages import Page
-from hermes.loop.small.wording import numbers, wish_of
+from hermes.loop.small.wish import Wish, parts
+from hermes.loop.small.wording import numbers
 from hermes.loop.values import ModelInfo, Reply
 
 
@@ -77,14 +78,22 @@ def test_its_looks_obey_the_rules_of_the_user(workspace):
     assert "private" not in repr(model.requests)
 
 
-def test_a_table_is_computed_over_and_never_counted_by_eye(run):
-    model = Small(program("print(20 + 25)"), "Answer: It is 45.")
+def test_a_table_is_computed_over_and_the_output_is_the_answer(run):
+    model = Small(lambda request: f"{request.opening}print(sum(row['n'] for row in rows))\n```")
     table = "n\n" + "".join(f"{n}\n" for n in range(10))
-    assert run(model, "Sum up a.csv.", {"a.csv": table}).output == "It is 45."
-    first, second = model.requests
-    assert "2\n..." in shown(first)
-    assert (may_answer(first), may_answer(second)) == (False, True)
-    assert shown(second) == "Output:\n45\n\nTask: Sum up a.csv."
+    assert run(model, "Sum up a.csv.", {"a.csv": table}).output == "45"
+    (request,) = model.requests
+    assert "2\n..." in shown(request)
+    assert not may_answer(request)
+
+
+@pytest.mark.parametrize(
+    ("task", "options"), [("Summarise a.csv.", {}), ("Sum up a.csv.", {"instructions": "Be kind."})]
+)
+def test_the_model_words_the_answer_where_a_bare_value_will_not_do(run, task, options):
+    model = Small(program("print(45)"), "Answer: It is 45.")
+    assert run(model, task, {"a.csv": "n\n45\n"}, **options).output == "It is 45."
+    assert shown(model.requests[1]) == f"Output:\n45\n\nTask: {task}"
 
 
 def test_requests_start_with_the_standard_examples_and_only_grow(run):
@@ -107,25 +116,26 @@ def test_a_guessed_number_is_refused_each_time(run):
 
 
 def test_a_failed_try_is_hidden_and_the_next_is_sampled(run):
-    model = Small(program("mistaken_name"), program("print(6)"), "Answer: 6")
+    model = Small(program("mistaken_name"), program("result = 6"))
     assert run(model, "What is 2 times 3?").output == "6"
-    first, retry, last = model.requests
+    first, retry = model.requests
     assert len(retry.messages) == len(first.messages)
     assert "NameError" in shown(retry)
     assert not may_answer(retry)
-    assert [r.decoding["temperature"] > 0 for r in (first, retry, last)] == [False, True, False]
+    assert [r.decoding["temperature"] > 0 for r in (first, retry)] == [False, True]
 
 
 def test_finding_nothing_needs_a_second_opinion(run):
-    model = Small(program("print(0)"), program("print(1 - 1)"), "Answer: 0")
+    model = Small(program("print(0)"), program("print(1 - 1)"))
     assert run(model, "Count the cats in a.txt.", {"a.txt": "dog"}).output == "0"
-    assert [may_answer(request) for request in model.requests] == [False, False, True]
+    assert len(model.requests) == 2
 
 
 def test_an_order_to_change_a_file_is_not_done_until_one_has_changed(run):
-    model = Small(program("print('X')"), program("open('a.txt', 'w').write('X')"), "Answer: Done.")
-    assert run(model, "Change a.txt to capitals.", {"a.txt": "x"}).changed_files == ["a.txt"]
-    assert [may_answer(request) for request in model.requests] == [False, False, True]
+    model = Small(program("print('X')"), program("save('a.txt', 'X')"))
+    result = run(model, "Change a.txt to capitals.", {"a.txt": "x"})
+    assert (result.output, result.changed_files) == ("Done. Changed: a.txt", ["a.txt"])
+    assert [may_answer(request) for request in model.requests] == [False, False]
 
 
 def test_a_model_that_gets_nowhere_ends_as_failed(run):
@@ -171,12 +181,10 @@ def test_a_conversation_keeps_its_earlier_turns(workspace):
     + ["金额;名称\r\n1;a, b\r\n2;c\r\n".encode(), "报表,\n\n金额,名称\n1,a\n2,b\n".encode()],
 )
 def test_the_opening_lines_read_a_table_however_it_was_saved(run, saved):
-    def follow_the_grammar(request):
-        opening = re.search(r'"(import csv.*?)"', moves(request))[1]
-        opening = re.sub(r"\\x(..)", lambda code: chr(int(code[1], 16)), opening)
-        return program(f"{opening}print(sum(int(row['金额']) for row in rows))")
-
-    result = run(Small(follow_the_grammar, "Answer: 3"), "Sum up 表.csv.", {"表.csv": saved})
+    model = Small(lambda request: f"{request.opening}print(sum(r['金额'] for r in rows))\n```")
+    result = run(model, "求 表.csv 里金额的总和", {"表.csv": saved})
+    assert "表.csv:\n金额,名称\n1," in shown(model.requests[0])
+    assert "# Useful: row['金额']" in model.requests[0].opening
     assert (result.status, result.trace[-1].observation) == ("completed", "3")
 
 
@@ -196,14 +204,26 @@ def test_the_opening_lines_read_a_table_however_it_was_saved(run, saved):
     ],
 )
 def test_only_a_plain_order_demands_a_change(task, changes):
-    assert wish_of(task).changes is changes
+    assert Wish(task).changes is changes
 
 
 @given(st.text(), st.text(',;"\n\t1a []'))
 def test_any_task_or_file_can_be_taken_in(task, content):
-    assert all(name in task for name in wish_of(task).files)
+    assert all(name in task for name in Wish(task).files)
     assert all(number >= 0 for number in numbers(task))
-    compile(Page.of("a'.csv", f"[UTF-8, 1 bytes]\n{content}").opening(), "opening", "exec")
+    assert isinstance(gloss(task, [content]), str)
+    assert parts(task)[-1] in task
+    for name in ("a'.csv", "b.txt"):
+        page = Page.of(name, f"[UTF-8, 1 bytes]\n{content}")
+        assert page.focused(task).startswith(name)
+        assert passages.passage(page, task) in content
+        compile(programs.loading([page], False) + "\n".join(page.clues(task)), "opening", "exec")
+
+
+@given(*[st.lists(st.sampled_from(["a", "b", "c", "", " "]), min_size=1).map("\n".join)] * 2)
+def test_a_merged_passage_has_the_new_lines(old, new):
+    assert passages.merged(old, new).split() == new.split()
+    assert passages.merged(old, "\n".join(old.split())) == old
 
 
 def test_a_forgotten_import_is_added(run):
@@ -227,7 +247,10 @@ def test_it_is_not_pressed_to_change_something_when_the_named_file_is_missing(ru
 def test_given_text_is_written_to_the_path_that_the_user_named(run):
     model = Small('{"action": "write_file", "params": {"path": "诗.txt", "content": "月"}}', "好")
     assert run(model, "新建诗.txt，内容是：月").changed_files == ["诗.txt"]
-    assert re.findall(r"x22([^\\]*txt)", moves(model.requests[0])) == ["新建诗.txt", "诗.txt"]
+    assert [s for s in moves(model.requests[0]).split("\\x22") if s.endswith("txt")] == [
+        "新建诗.txt",
+        "诗.txt",
+    ]
 
 
 def test_code_that_is_asked_for_is_given_and_not_run(run):
@@ -249,3 +272,115 @@ def test_an_answer_in_the_wrong_form_is_decoded_under_the_schema(workspace):
     result = Agent(model, workspace=workspace).run("Name a city.", output_type=schema)
     assert result.output == {"city": "Rome"}
     assert [request.schema for request in model.requests] == [None, schema]
+
+
+def rewriting(old, new):
+    def reply(request):
+        passage = shown(request).partition(":\n")[2].rpartition("\n\nTask")[0]
+        return f"{request.opening}{passage.replace(old, new)}\n```"
+
+    return reply
+
+
+def test_a_small_change_is_made_by_writing_the_passage_again(run, workspace):
+    others = "".join(f"[part{n}]\r\nname = 名字很重要{n}\r\n\r\n" for n in range(12))
+    saved = f"{others}[mail]\r\nport = 25\r\n\r\n{others}".encode("gbk")
+    model = Small(rewriting("25", "587"))
+    result = run(model, "Set the mail port to 587 in a.ini.", {"a.ini": saved})
+    assert result.status == "completed"
+    assert (workspace / "a.ini").read_bytes() == saved.replace(b"= 25", b"= 587")
+    assert shown(model.requests[0]).count("\n") < 12
+
+
+@pytest.mark.parametrize(("old", "new"), [("x", "x"), ("1\nb = 2", "7"), ("1", "8")])
+def test_a_passage_that_is_unchanged_cut_short_or_wrong_is_not_written(run, workspace, old, new):
+    model = Small(rewriting(old, new), program("save('a.ini', read('a.ini').replace('1', '7'))"))
+    run(model, "Set a to 7 in a.ini.", {"a.ini": "a = 1\nb = 2\n"})
+    assert (workspace / "a.ini").read_text() == "a = 7\nb = 2\n"
+    assert model.requests[1].opening.startswith("```python\ntext = read('a.ini')")
+
+
+@pytest.mark.parametrize(
+    ("task", "code"),
+    [
+        ("How many lines has a.txt?", "open('a.txt', 'w')"),
+        ("How many lines has a.txt?", "open('new.txt', 'w')"),
+        ("Copy a.txt to c.txt.", "os.replace('a.txt', 'c.txt')"),
+        ("Copy a.txt to c.txt.", "shutil.copy('a.txt', 'b.txt')"),
+        ("Delete a.txt.", "delete('b.txt')"),
+        ("Replace one with 1 in a.txt.", "save('a.txt', '1')"),
+    ],
+)
+def test_a_program_is_stopped_before_it_does_what_the_task_does_not_ask(run, task, code):
+    result = run(Small(program(code)), task, {"a.txt": "one\ntwo\nthree\n", "b.txt": "mine"})
+    assert (result.status, result.changed_files) == ("failed", [])
+    assert any("OffTask" in step.observation for step in result.trace)
+
+
+def test_a_task_in_two_parts_is_done_one_part_at_a_time(run):
+    model = Small(
+        lambda request: f"{request.opening}save('a.txt', [*lines, 'Bo'])\n```",
+        lambda request: f"{request.opening}print(len(lines))\n```",
+    )
+    result = run(model, "Add Bo to a.txt, then tell me how many there are.", {"a.txt": "Al\n"})
+    assert result.output == "2\nDone. Changed: a.txt"
+    assert shown(model.requests[0]).endswith("Task: Add Bo to a.txt.")
+    assert "a.txt:\nAl\nBo" in shown(model.requests[1])
+
+
+@pytest.mark.parametrize(
+    "task",
+    [
+        "Remove the blank lines of a.txt, then save the result as b.txt.",
+        "Delete the old rows of a.csv and tell me how many you deleted.",
+        "Read a.txt, then change b.txt to match.",
+    ],
+)
+def test_a_task_is_not_split_where_one_part_leans_on_the_other(task):
+    assert parts(task) == [task]
+
+
+@pytest.mark.parametrize(
+    ("task", "pattern"),
+    [
+        ("Move the .md files into old.", "*.md"),
+        ("How many TXT files are in docs?", "docs/*.txt"),
+        ("Delete all .tmp files.", "**/*.tmp"),
+        ("删除 docs 里所有的 .txt 文件", "docs/*.txt"),
+        ("Delete all files in docs except the .txt ones.", None),
+    ],
+)
+def test_files_that_are_meant_by_folder_or_ending_are_listed_for_it(run, task, pattern):
+    model = Small(program("pass"))
+    run(model, task, dict.fromkeys(["a.md", "docs/b.txt", "docs/c.tmp", "old/d.md"], "x"))
+    assert (f"names = files({pattern!r})" in model.requests[0].opening) is bool(pattern)
+    assert ("files(" in model.requests[0].opening) is bool(pattern)
+
+
+def test_a_lookup_is_shown_only_the_entry_that_it_names(run):
+    model = Small("Answer: 小李")
+    run(model, "rota.txt 里周二是谁？", {"rota.txt": "周一：小王\n周二：小李\n"})
+    assert shown(model.requests[0]).startswith("rota.txt:\n周二：小李\n\n")
+    assert "|" not in moves(model.requests[0])
+
+
+def test_a_question_that_needs_no_tool_is_offered_none_and_may_not_be_echoed(run):
+    model = Small("Answer: Who wrote Emma?", "Answer: Austen, in 1815.")
+    assert run(model, "Who wrote Emma?").output == "Austen, in 1815."
+    assert "|" not in moves(model.requests[0])
+
+
+def test_a_chinese_task_is_glossed_and_its_names_are_kept():
+    task = "请统计 行程.csv 里“平均”的总和。"
+    assert gloss(task, ["行程.csv"]) == "count '行程.csv' in '平均' total."
+
+
+def test_a_word_in_a_name_or_a_quotation_is_not_taken_for_an_order():
+    assert Wish("把“删除.txt”改名为“行程.txt”").operations == ["move(source, target)"]
+    assert Wish('Is "then delete it" in a.txt?').asks
+
+
+def test_a_file_to_start_from_that_is_missing_fails_the_run_at_once(run):
+    model = Small(program("save('b.txt', 'made up')"))
+    result = run(model, "Make a copy of gone.txt named b.txt.", {"other.txt": "x"})
+    assert (result.status, model.requests) == ("failed", [])

@@ -286,3 +286,14 @@ def test_a_small_models_grammar_goes_to_llama_cpp_alone_and_the_users_temperatur
         ask(model.model(temperature=0.5), request)
     assert llama_cpp.bodies[0] == other.bodies[0] | {"grammar": "g"}
     assert "grammar" not in other.bodies[0]
+
+
+@pytest.mark.parametrize("said", ["x = 1", " = 1"])
+def test_an_opening_goes_to_llama_cpp_alone_and_is_in_the_reply_once(server, said):
+    request = replace(QUESTION, tools=(), decoding={"grammar": "g"}, opening="x")
+    llama_cpp = server(says(said), pages={"/props": {"default_generation_settings": {}}})
+    assert ask(llama_cpp.model(), request).text.replace(" ", "") == "x=1"
+    assert llama_cpp.bodies[0]["messages"][-1] == {"role": "assistant", "content": "x"}
+    other = server(says("y"))
+    assert ask(other.model(), request).text == "y"
+    assert other.bodies[0]["messages"][-1]["role"] == "user"

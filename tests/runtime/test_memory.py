@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hermes.config import load
+from hermes.errors import ToolError
 from hermes.loop import events as ev
 from hermes.loop.plan import Plan, Step
 from hermes.loop.state import State
@@ -18,7 +19,6 @@ from hermes.store import memory as store
 from hermes.store.database import Database
 from hermes.store.journal import Journal, Order
 from hermes.testing import calls
-from hermes.tools.context import ToolError
 
 SALES = "Total the sales in sales.csv by region"
 

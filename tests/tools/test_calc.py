@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from hermes.errors import ToolError
 from hermes.tools.builtin.calc import calc
-from hermes.tools.context import ToolError
 
 
 @pytest.mark.parametrize(

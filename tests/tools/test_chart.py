@@ -1,8 +1,8 @@
 import pytest
 from data_samples import need_chinese_font
 
+from hermes.errors import ToolError
 from hermes.tools.builtin.chart import plot_chart
-from hermes.tools.context import ToolError
 from hermes.tools.drawing import Chart, draw
 
 matplotlib = pytest.importorskip("matplotlib")

@@ -7,9 +7,9 @@ import zipfile
 import pytest
 from data_samples import write_pdf, write_workbook
 
+from hermes.errors import ToolError
 from hermes.tools import documents
 from hermes.tools.apart import apart
-from hermes.tools.context import ToolError
 from hermes.tools.documents import read_document as read
 
 pytest.importorskip("pypdfium2")

@@ -16,10 +16,9 @@ from hermes.cli.common import (
     say_json,
 )
 from hermes.config import load
-from hermes.errors import ConfigError
+from hermes.errors import ConfigError, ToolError
 from hermes.runtime.memory import Memories
 from hermes.store.memory import Entry
-from hermes.tools.context import ToolError
 
 _limit_option = click.option(
     "--limit", type=click.IntRange(1, 10**6), default=20, metavar="N", help="Default: 20."

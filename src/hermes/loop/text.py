@@ -3,8 +3,6 @@
 import re
 from typing import Any
 
-import msgspec
-
 _TIMES = re.compile(r"\b(\d+\.\d+ ?(m?s|seconds)|\d+ ?ms|\d\d:\d\d:[\d.]+|0x[0-9a-f]{6,})\b")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -56,4 +54,6 @@ def printable(text: str) -> str:
 
 
 def to_json(value: Any) -> str:
+    import msgspec  # compiled, so `tools.chores` could not load it in a container
+
     return msgspec.json.encode(value, enc_hook=str).decode()

@@ -91,6 +91,7 @@ class Request(Struct, frozen=True):
     stage: Stage = "plan"
     max_tokens: int | None = None  # when set, it replaces the configured cap
     decoding: Json = {}  # for a small model: llama.cpp's own fields, such as a grammar
+    opening: str = ""  # with those: how the reply starts. The grammar is for the rest.
     schema: Json | None = None  # decode the reply under this, where the server can
 
 

@@ -120,7 +120,12 @@ class Endpoint:
             messages = tuple(replace(m, signed={}) if m.signed in stale else m for m in messages)
         if not self._quirks.system_role:
             system, messages = "", (Message("user", system), *messages)
+        if opening := self._opening(request):
+            messages = (*messages, Message("assistant", opening))
         return replace(request, system=system, messages=messages)
+
+    def _opening(self, request: Request) -> str:
+        return request.opening if self._facts.server == "llamacpp" else ""
 
     def _body(self, request: Request) -> Json:
         quirks, wire, cap = self._quirks, self._wire, self._cap(request)
@@ -143,6 +148,8 @@ class Endpoint:
         if reply.fault == NO_CALL:  # twice shows a server that says so after any answer
             reply = replace(reply, fault="") if self._announced_in_vain else reply
             self._announced_in_vain = True
+        if (opening := self._opening(request)) and not reply.text.startswith(opening.strip()):
+            reply = replace(reply, text=opening + reply.text)  # older servers leave it out
         reply = replace(reply, form="json") if as_json else reply
         return await self._priced(request, reply, draft.cache_writes)
 

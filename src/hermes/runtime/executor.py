@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
-from hermes.errors import HermesError, MissingExtra
+from hermes.errors import HermesError, MissingExtra, ToolError
 from hermes.loop.values import Call, Outcome
-from hermes.tools.context import Context, ToolError, Unmet
+from hermes.tools.context import Context, Unmet
 from hermes.tools.tool import Tool
 
 # How often a call that is safe to repeat is tried again. Any other kind of error, never.

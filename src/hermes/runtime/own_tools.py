@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from hermes.errors import ToolError
 from hermes.loop import events as ev
 from hermes.loop.plan import SCHEMA, merge
 from hermes.loop.planner import final_answer
@@ -9,7 +10,6 @@ from hermes.loop.text import one_line
 from hermes.loop.values import Need, Outcome, ToolSpec
 from hermes.runtime.recall import recall
 from hermes.runtime.run import Run, RunContext
-from hermes.tools.context import ToolError
 from hermes.tools.tool import Tool, tool
 
 

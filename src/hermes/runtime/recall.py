@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from heapq import nlargest
 
+from hermes.errors import ToolError
 from hermes.loop import events as ev
 from hermes.loop.text import clip, head, to_json
 from hermes.loop.values import Call, Outcome
 from hermes.runtime.run import Run, RunContext
 from hermes.store.journal import Journal
 from hermes.terms import terms
-from hermes.tools.context import ToolError
 from hermes.tools.tool import tool
 
 MOST_HITS = 20

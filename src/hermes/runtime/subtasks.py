@@ -5,7 +5,7 @@ from dataclasses import replace as replace_fields
 
 from msgspec.structs import replace
 
-from hermes.errors import did_you_mean
+from hermes.errors import ToolError, did_you_mean
 from hermes.loop import events as ev
 from hermes.loop.controller import overspent
 from hermes.loop.rules import Acceptance
@@ -14,7 +14,6 @@ from hermes.loop.values import UNFINISHED, Json, Outcome
 from hermes.runtime.result import Result
 from hermes.runtime.run import Run, RunContext
 from hermes.store.journal import Order
-from hermes.tools.context import ToolError
 from hermes.tools.tool import tool
 
 PARKED = "parked"  # not a result: the call stays open, for a later process

@@ -52,8 +52,8 @@ def users_python() -> str:
     return sys.executable
 
 
-def python_path(first: Path) -> str:
-    return os.pathsep.join([str(first), *variables(["PYTHONPATH"]).values()])
+def python_path(*first: Path) -> str:
+    return os.pathsep.join([*map(str, first), *variables(["PYTHONPATH"]).values()])
 
 
 def folders(writable: Sequence[Path]) -> list[Path]:

@@ -15,8 +15,7 @@ from contextlib import suppress
 from subprocess import DEVNULL, PIPE
 from typing import Any, TypeVar, cast
 
-from hermes.errors import HermesError
-from hermes.tools.context import ToolError
+from hermes.errors import HermesError, ToolError
 
 T = TypeVar("T")
 MOST_MEMORY = 2 * 2**30

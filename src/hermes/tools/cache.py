@@ -9,7 +9,7 @@ import msgspec
 
 from hermes import __version__
 from hermes.config import Config
-from hermes.tools.paths import write_bytes
+from hermes.system.files import write_bytes
 
 T = TypeVar("T")
 

@@ -1,4 +1,4 @@
-"""What a tool is told about its call, and how it says that it failed or must ask."""
+"""What a tool is told about its call, and how it says that it must ask."""
 
 from collections.abc import Set
 from dataclasses import dataclass, field
@@ -9,25 +9,6 @@ from hermes.config.secrets import Secrets
 from hermes.loop.permit import EVERYTHING
 from hermes.loop.values import Need
 from hermes.resources import Resources
-
-
-class ToolError(Exception):
-    """A failure to tell the model: what was wrong, the right form, and what to try next.
-
-    `kind` becomes the error type, and decides retries. `fatal` ends the run. `repeatable` says
-    that this call is safe to try again, though its tool is not read-only.
-    """
-
-    def __init__(
-        self,
-        message: str,
-        kind: str = "tool_error",
-        *,
-        fatal: bool = False,
-        repeatable: bool = False,
-    ) -> None:
-        super().__init__(message)
-        self.kind, self.fatal, self.repeatable = kind, fatal, repeatable
 
 
 class Unmet(Exception):

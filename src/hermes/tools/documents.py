@@ -9,10 +9,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from hermes.errors import needs_extra
+from hermes.errors import ToolError, needs_extra
 from hermes.loop.values import Image
 from hermes.tools.apart import apart
-from hermes.tools.context import ToolError
 from hermes.tools.sheets import SPREADSHEETS, sheets, spelled
 
 MOST_BYTES = 500 * 2**20  # of a file, and of what it unpacks to

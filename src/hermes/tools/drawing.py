@@ -7,8 +7,7 @@ import warnings
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
-from hermes.errors import needs_extra
-from hermes.tools.context import ToolError
+from hermes.errors import ToolError, needs_extra
 
 Kind = Literal["bar", "barh", "line", "scatter", "pie"]
 _COLOURS = "2f6fb3 e8873a 3d9a6b c9484d 8668b5 4fb0c6 d4a72c 8c6d5a d57cae 7d8590"

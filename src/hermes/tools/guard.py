@@ -16,6 +16,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from hermes.system.files import write_bytes
 from hermes.tools import gitfiles
 from hermes.tools.context import Context
 from hermes.tools.folders import holds_work
@@ -26,7 +27,6 @@ from hermes.tools.paths import (
     trusted_paths,
     under,
     writable_folders,
-    write_bytes,
 )
 
 MOST_BYTES = 64 * 2**20  # of copies, for one command

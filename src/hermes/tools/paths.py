@@ -2,15 +2,14 @@
 
 import os
 import re
-import stat
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from hermes.config import Config
 from hermes.config.extensions import skill_folders
-from hermes.errors import did_you_mean
+from hermes.errors import ToolError, did_you_mean
 from hermes.loop.values import Need
-from hermes.tools.context import Context, ToolError
+from hermes.tools.context import Context
 
 
 def readable(context: Context, path: str) -> Path:
@@ -35,23 +34,6 @@ def writable(context: Context, path: str, change: str = "") -> Path:
 
         release(target)
     return target
-
-
-def write_bytes(path: Path, data: bytes) -> None:
-    """All or nothing. Folders are made, and a file that is replaced keeps its mode and owner."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    old = path.stat() if path.exists() else None
-    partial = path.with_name(f".hermes-{os.urandom(6).hex()}")
-    try:
-        with partial.open("xb") as file:
-            if old and old.st_uid != partial.stat().st_uid and os.geteuid() == 0:
-                os.chown(partial, old.st_uid, old.st_gid)
-            if old:
-                partial.chmod(stat.S_IMODE(old.st_mode))
-            file.write(data)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 def existing(context: Context, path: str) -> Path:

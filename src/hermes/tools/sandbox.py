@@ -14,12 +14,13 @@ from pathlib import Path
 
 from hermes.config import Config
 from hermes.encoding import decode
+from hermes.errors import ToolError
 from hermes.loop.values import Need
 from hermes.resources import in_thread
 from hermes.system import toolchains
 from hermes.system.processes import Child, Output, happens, spawn, variables
 from hermes.system.sandboxes import PLATFORM, SANDBOXES, Policy, Sandbox, failure, system_folders
-from hermes.tools.context import Context, ToolError
+from hermes.tools.context import Context
 from hermes.tools.guard import Guard
 from hermes.tools.paths import own_folders, readable_folders, store_paths, under, writable_folders
 from hermes.tools.textfile import after_first_word, before_last_word

@@ -10,11 +10,11 @@ from typing import Any, overload
 import msgspec
 
 from hermes.encoding import decode
-from hermes.errors import did_you_mean
+from hermes.errors import ToolError, did_you_mean
 from hermes.loop.text import to_json
 from hermes.loop.values import Image, Json, Outcome, ToolSpec
 from hermes.resources import call_either
-from hermes.tools.context import Context, ToolError
+from hermes.tools.context import Context
 from hermes.tools.schema import coerce, problem_with
 from hermes.tools.signature import Signature, name_of, read_docstring
 

@@ -12,9 +12,9 @@ from pathlib import Path
 import pytest
 from support import call_tool
 
+from hermes.errors import ToolError
 from hermes.resources import Resources
 from hermes.tools.builtin.query import query_db
-from hermes.tools.context import ToolError
 from hermes.tools.tables import postgres, sqlite
 
 TABLE = "CREATE TABLE t(name text, n int); INSERT INTO t VALUES ('茶', 1), ('b', 2), (NULL, 4)"

@@ -9,8 +9,9 @@ from data_samples import write_workbook
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hermes.tools.context import ToolError
-from hermes.tools.tables import cells, layout, sqlite
+from hermes.errors import ToolError
+from hermes.tables import cells, layout
+from hermes.tools.tables import sqlite
 from hermes.tools.tables.load import load
 
 ROWS = [["2026-01-05", "华北", 1234.5], ["2026-02-24", "华南", -15.0]]

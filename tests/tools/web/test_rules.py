@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 
 from hermes.config import load
 from hermes.config.web import NetworkSettings
-from hermes.errors import ConfigError
-from hermes.tools.context import ToolError
+from hermes.errors import ConfigError, ToolError
 from hermes.tools.web.rules import is_among, is_private, parse
 
 PRIVATE = """127.0.0.1 127.1 2130706433 0x7f.1 0177.0.0.1 127.0.0.1. １２７.０.０.１ 0 0.0.0.0

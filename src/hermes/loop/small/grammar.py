@@ -1,17 +1,20 @@
-"""The moves on offer now, as a grammar that llama.cpp decodes under (GBNF)."""
+"""The moves on offer, as a grammar that llama.cpp decodes under (GBNF)."""
 
 import json
-import re
 
+from hermes.loop.small import moves
+from hermes.loop.small.job import Job
 from hermes.loop.small.scene import BUILT_IN, Scene
 from hermes.loop.small.wording import readings
 from hermes.loop.values import Json, ToolSpec
 
+# No line of code starts with "with": a model that opens files itself gets the line ends wrong.
 _RULES = r"""
 answer ::= [^\x00]+
-fence ::= "```python\n"
-code ::= [^`]+ "```"
-comment ::= "# " [^\n`]{8,160} "\n"
+passage ::= ([^`] | "`" [^`])+ "```"
+program ::= comment line ("\n"? (" "* comment)? line)* "```"
+comment ::= "# " [^\n`]{4,160} "\n"
+line ::= " "* ([^ #w`\n] | "w" [^i`\n] | "wi" [^t`\n]) [^`\n]* "\n"
 string ::= "\"" ([^"\\\x00-\x1f] | "\\" (["\\/nrt] | "u" [0-9a-fA-F]{4}))* "\""
 integer ::= "-"? ("0" | [1-9] [0-9]{0,15})
 number ::= integer ("." [0-9]{1,15})?
@@ -21,89 +24,27 @@ object ::= "{" (string ": " value (", " string ": " value)*)? "}"
 value ::= string | number | boolean | array | object | "null"
 """
 _KINDS = ("string", "integer", "number", "boolean", "array", "object")
-_ADVICE = {
-    r"TypeError: .*\bstr\b": "The values are strings, so convert each with float() first",
-    r"could not convert|invalid literal": "Strip signs and units from the values first",
-    r"IndexError|not enough values": "Skip empty lines",
-}
-REWRITTEN_CHARACTERS = 400  # it loses parts of a longer file
-_ON_WHOLE_FILES = ("os", "glob", "shutil", "subprocess")
 
 
-def of(scene: Scene) -> str:
-    moves = [
-        _program(scene) if name == "run_python" else _action(scene.tools[name], scene)
-        for name in _tools_on_offer(scene)
-    ]
-    if not moves or _may_answer(scene):
+def of(scene: Scene, offer: moves.Offer) -> str:
+    """For what follows the opening, if the reply has one."""
+    job = scene.job
+    if moves.opening(scene, offer):
+        return f"root ::= {'passage' if offer.passage else 'program'}{_RULES}"
+    program = f"({_text(moves.program_start(job))} program)"
+    choices = [program if t == "run_python" else _action(scene.tools[t], job) for t in offer.tools]
+    if offer.answer:
         # Else it may go on in the language of an example.
-        first = "[ -~] " if scene.task.isascii() and scene.changed else ""
-        moves.append(f'("Answer: " {first}answer)')
-    return f"root ::= {' | '.join(moves)}{_RULES}"
+        first = "[ -~] " if job.task.isascii() and job.changed else ""
+        choices.append(f'("Answer: " {first}answer)')
+    return f"root ::= {' | '.join(choices)}{_RULES}"
 
 
-def _may_answer(scene: Scene) -> bool:
-    guessed = scene.state.allowance.unusable and not scene.steps
-    owes_first_tool = scene.first_tool in scene.tools and not scene.steps
-    return not (scene.undone or scene.fruitless or scene.rejected or guessed or owes_first_tool)
-
-
-def _tools_on_offer(scene: Scene) -> list[str]:
-    if scene.first_tool in scene.tools and not scene.steps:
-        return [scene.first_tool]
-    if scene.wish.composes and not scene.own_tools:
-        return []  # else it would run the code that it was asked to write
-    if (editor := _editor(scene)) in scene.tools:
-        return [editor]
-    barred = {"update_plan", *([] if scene.listing is None else ["list_files"])}
-    if scene.wish.asks:
-        barred |= {"write_file", "edit_file"}
-    if "run_python" in scene.tools:
-        # With a file in view, it would read it again, or write from memory and not by a program.
-        barred |= {"write_file", "read_file"} if scene.pages else {"edit_file"}
-        barred |= {step.call.name for step in scene.steps[-1:] if not step.useful} - {"run_python"}
-        barred -= set(scene.own_tools) - {"update_plan"}
-        if any(page.is_data for page in scene.pages.values()) or scene.missing:
-            barred.add("edit_file")
-    return [name for name in scene.tools if name not in barred]
-
-
-def _editor(scene: Scene) -> str:
-    """The one tool for a new file's given text, or for source code. Programs fail at both."""
-    wish, pages = scene.wish, scene.pages.values()
-    if not wish.changes or wish.handles or scene.fruitless % 2:
-        return ""
-    if scene.missing:
-        return "write_file" if wish.dictates and not (pages or wish.computes) else ""
-    if scene.changed or not (pages and all(page.is_source for page in pages)):
-        return ""
-    short = all(page.whole and len(page.text) <= REWRITTEN_CHARACTERS for page in pages)
-    return "write_file" if short else "edit_file"
-
-
-def _program(scene: Scene) -> str:
-    """It says what it will do, and then reads a named file in the right way."""
-    starts = [page.opening() for page in scene.pages.values() if page.is_text]
-    starts += [f"import {module}\n" for module in _ON_WHOLE_FILES if starts and scene.wish.handles]
-    start = " | ".join(map(_text, starts or [""]))
-    return f"(fence comment ({start}) {_text(_advice(scene))} code)"
-
-
-def _advice(scene: Scene) -> str:
-    """Lines for the next try. It passes over an error message, but follows its own comments."""
-    failed = scene.steps[len(scene.steps) - scene.fruitless :]
-    errors = "\n".join(step.outcome.text for step in failed if step.outcome.error)
-    lines = [advice for pattern, advice in _ADVICE.items() if re.search(pattern, errors)]
-    if any(step.outcome.ok for step in failed) and scene.wish.changes and not scene.changed:
-        lines.append("Make the change, then save it to the file")
-    return "".join(f"# {line}\n" for line in lines)
-
-
-def _action(tool: ToolSpec, scene: Scene) -> str:
+def _action(tool: ToolSpec, job: Job) -> str:
     properties = tool.parameters.get("properties", {})
     required = tool.parameters.get("required", ())
-    if tool.name == _editor(scene):
-        paths = list(scene.pages) or [path for name in scene.missing for path in readings(name)]
+    if tool.name == "write_file" and moves.dictated(job):
+        paths = [path for name in job.missing for path in readings(name)]
         properties = properties | {"path": {"enum": paths}}
     needed = [_pair(name, properties.get(name, {})) for name in required]
     others = [_pair(name, schema) for name, schema in properties.items() if name not in required]

@@ -1,67 +1,114 @@
-"""A file as Hermes has glanced at it: what to show of it, and the code that opens it rightly."""
+"""A file as Hermes has glanced at it: what to show of it, and what in it the task speaks of."""
 
 import re
-from statistics import mode
-from typing import NamedTuple
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
 
-from hermes.loop.text import head
+from hermes.errors import ToolError
+from hermes.loop.small.wording import marked, mentions, terms
+from hermes.loop.text import count_tokens, head
 
 PROSE_TOKENS = 600
 DATA_TOKENS = 120
 DATA_LINES = 4
+MOST_CLUES = 5
 _HEADER = re.compile(r"\[([^,\]]*)([^\]]*)\]\n(.*?)(\[More: offset=\d+\])?", re.S)
-_CODECS = {"UTF-8": "", "UTF-8 BOM": "utf-8-sig", "GBK": "gb18030"}
 
 
-class Page(NamedTuple):
+@dataclass
+class Page:
     path: str
     text: str
-    form: str  # an encoding, or "text of a .pdf file"
-    whole: bool
+    is_text: bool = True  # and no picture or document
+    whole: bool = False
 
     @classmethod
     def of(cls, path: str, result: str) -> "Page":
         if not (parts := _HEADER.fullmatch(result)):
-            return cls(path, result, "UTF-8", False)
-        return cls(path, parts[3].rstrip("\n"), parts[1], not parts[4])
+            return cls(path, result)
+        is_text = "/" not in parts[1] and not parts[1].startswith("text of")
+        return cls(path, parts[3].rstrip("\n"), is_text, not parts[4])
+
+    @property
+    def holds(self) -> str:
+        """What `chores.load` gives for it."""
+        kind = self.path.lower().rpartition(".")[2]
+        return {"csv": "rows", "tsv": "rows", "jsonl": "rows", "json": "data"}.get(kind, "lines")
 
     @property
     def is_data(self) -> bool:
-        return self.path.lower().endswith((".csv", ".tsv", ".log", ".jsonl"))
+        return self.holds == "rows" or self.path.lower().endswith(".log")
 
     @property
-    def is_source(self) -> bool:
-        return self.path.endswith((".py", ".js", ".ts", ".sh", ".c", ".cpp", ".go", ".rs", ".java"))
+    def is_legible(self) -> bool:
+        """It is all in view, and has no records to go through."""
+        has_records = self.is_data or re.search(r"\[\s*\{|^\s*- \w+:|\[\[", self.text, re.M)
+        return not has_records and self.whole and count_tokens(self.text) <= PROSE_TOKENS
 
-    @property
-    def is_text(self) -> bool:
-        return "/" not in self.form and " " not in self.form.removesuffix(" BOM")
+    @cached_property
+    def table(self) -> list[list[str]]:
+        """The header and the rows, without titles and totals. Empty if it is no table."""
+        if not self.path.lower().endswith((".csv", ".tsv")):
+            return []
+        from hermes.tables.layout import Table, csv_rows, delimiter_of
+
+        rows = []
+        with suppress(ToolError):  # the page may end inside a cell
+            table = Table(csv_rows(self.text, delimiter_of(self.text)))
+            rows.append(table.names)
+            for _, *cells in table.rows():
+                rows.append(list(map(str, cells)))
+        return rows
 
     def shown(self) -> str:
         """Of data, only enough to see its shape: shown more, a model counts in its head."""
+        lines = [",".join(row) for row in self.table] or self.text.split("\n")
+        text = "\n".join(lines)
         if self.is_data:
-            part = head("\n".join(self.text.split("\n")[:DATA_LINES]), DATA_TOKENS)
+            part = head("\n".join(lines[:DATA_LINES]), DATA_TOKENS)
         else:
-            part = head(self.text, PROSE_TOKENS)
-        more = "" if self.whole and part == self.text else "\n..."
+            part = head(text, PROSE_TOKENS)
+        more = "" if self.whole and part == text else "\n..."
         return f"{self.path}:\n{part}{more}"
 
-    def opening(self) -> str:
-        codec = "utf-16" if "16" in self.form else _CODECS.get(self.form, self.form)
-        opened = f"with open({self.path!r}{f', encoding={codec!r}' if codec else ''}) as f:\n    "
-        if self.path.lower().endswith((".csv", ".tsv")):
-            return f"import csv\n{opened}rows = list({self._reader()})\n"
-        if self.path.lower().endswith(".json"):
-            return f"import json\n{opened}data = json.load(f)\n"
-        return f"{opened}text = f.read()\n"
+    def names(self, task: str) -> list[str]:
+        """The table's columns and values that the task mentions."""
+        return [*self._values(task), *self._columns(task)]
 
-    def _reader(self) -> str:
-        lines = re.sub(r'"[^"]*"', "x", self.text).split("\n")[:20]
-        mark = max(",;\t|", key=lambda m: (sum(m in line for line in lines), m == ","))
-        filled = [sum(bool(cell.strip()) for cell in line.split(mark)) for line in lines]
-        title_rows = next(i for i, n in enumerate(filled) if n > 1 or mode(filled) <= 1)
-        cells = lines[title_rows].split(mark)
-        named = not all(filled) or not any(re.fullmatch(r"-?\d*\.?\d+", cell) for cell in cells)
-        source = f"f.readlines()[{title_rows}:]" if title_rows else "f"
-        delimiter = "" if mark == "," else f", delimiter={mark!r}"
-        return f"csv.{'DictReader' if named or title_rows else 'reader'}({source}{delimiter})"
+    def clues(self, task: str) -> list[str]:
+        """What the task speaks of, as code. A model would guess where to look for it."""
+        values = self._values(task)
+        clues = [f"row[{name!r}]" for name in self._columns(task) if name not in values.values()]
+        clues += (f"row[{name!r}] == {value!r}" for value, name in values.items())
+        lines = self.text.split("\n") if self.holds == "lines" else []
+        clues += (f"{w!r} in line" for w in marked(task) if any(s.find(w) > 0 for s in lines))
+        return clues[:MOST_CLUES]
+
+    def focused(self, task: str) -> str:
+        """For a question: only the entry that it names, or else the page and its closest line."""
+        wanted, lines = terms(task.replace(self.path, "")), self.text.split("\n")
+
+        def closest(parts: list[str]) -> str:
+            scores = [len(wanted & terms(part)) for part in parts]
+            return lines[scores.index(max(scores))] if scores.count(max(scores)) == 1 else ""
+
+        if len(lines) < 2 or re.search(r"^[ \t\[{#]", self.text, re.M):  # a line needs those above
+            return self.shown()
+        entries = [re.match(r"(.{1,40}?)(: |：|\t| - | = )\S", line) for line in lines]
+        if line := closest([entry[1] if entry else "" for entry in entries]):
+            return f"{self.path}:\n{line}"
+        line = closest(lines)
+        return f"{self.shown()}\n\nThe line that matters: {line}" if line else self.shown()
+
+    def _columns(self, task: str) -> list[str]:
+        task = task.replace(self.path, " ").lower()
+        names = self.table[0] if self.table else []
+        return [n for n in names if any(mentions(task, n.lower() + end) for end in ("", "s"))]
+
+    def _values(self, task: str) -> dict[str, str]:
+        """Each with its column."""
+        cells = (pair for row in self.table[1:] for pair in zip(row, self.table[0], strict=True))
+        words = ((cell, name) for cell, name in cells if re.search(r"[^\W\d].", cell))
+        task = task.replace(self.path, " ").lower()
+        return {cell: name for cell, name in words if mentions(task, cell.lower())}

@@ -1,10 +1,12 @@
 """A small model's system prompt and worked examples. They never vary, so the cache holds them."""
 
 from collections.abc import Container, Iterator
-from itertools import chain, starmap
+from itertools import chain
+from typing import NamedTuple
 
 from hermes.loop import prompts
-from hermes.loop.small.scene import BUILT_IN, Scene, spelled
+from hermes.loop.small.passages import heading
+from hermes.loop.small.scene import BUILT_IN, Scene, spelled, stated
 from hermes.loop.text import one_line
 from hermes.loop.values import Call, Message, Request, ToolSpec
 
@@ -13,87 +15,118 @@ PYTHON = "To compute, count or change something, write a short Python program."
 ACTIONS = 'To use a tool, reply {"action": NAME, "params": {...}}.'
 
 
+class Example(NamedTuple):
+    shown: str
+    task: str
+    move: Call | str  # or the reply as text
+    result: str = ""
+    answer: str = ""
+
+
 def _python(code: str) -> Call:
     return Call("run_python", {"code": code.strip()})
 
 
-# What is shown, the task, then perhaps a call and its result, and the answer.
-_EXAMPLES: list[tuple[str, str, Call | None, str, str]] = [
-    ("", "Which gas do plants take from the air?", None, "", "They take carbon dioxide."),
-    (
-        "Files: motto.md",
+_EXAMPLES = [
+    Example("", "Which gas do plants take from the air?", "Answer: They take carbon dioxide."),
+    Example(
+        "",
         "Start a file ideas.md with the text: Paint the fence.",
         Call("write_file", {"path": "ideas.md", "content": "Paint the fence.\n"}),
-        "Changed: ideas.md",
-        "I wrote ideas.md.",
     ),
-    (
-        "Files: trips.csv\n\ntrips.csv:\ndriver,km\nAna,12.5\n...",
+    Example(
+        "Files: diary/may.md, diary/cover.png, diary/june.md",
+        "How many characters do the Markdown files in diary have?",
+        _python("""
+names = files('diary/*.md')
+# Add up the lengths of their texts
+print(sum(len(read(name)) for name in names))"""),
+        "Output:\n4821",
+        "They have 4821 characters.",
+    ),
+    Example(
+        "Files: a.wav, b.wav, old/x.dat, cover.png, art/logo.png",
+        "Put the recordings in audio, duplicate cover.png in art, and throw old/x.dat away.",
+        _python("""
+names = files('*.wav')
+# Useful: move(source, target), copy(source, target), delete(name)
+# Move the .wav files, copy one file and delete another
+move(names, 'audio')
+copy('cover.png', 'art')
+delete('old/x.dat')"""),
+    ),
+    Example(
+        "trips.csv:\ndriver,km\nAna,12.5\n...",
         "Which driver made the shortest trip in trips.csv?",
         _python("""
+rows = load('trips.csv')
+# Useful: row['driver']
 # Find the driver with the smallest km
-import csv
-with open('trips.csv') as f:
-    rows = list(csv.DictReader(f))
-row = min(rows, key=lambda row: float(row['km']))
+row = min(rows, key=lambda row: row['km'])
 print(row['driver'])"""),
-        "Output:\nCy",
-        "Cy made the shortest trip.",
     ),
-    (
-        "Files: style.css\n\nstyle.css:\nh1 { color: red }\np { color: red }",
-        "The paragraphs in style.css should be grey.",
-        Call(
-            "edit_file",
-            {"path": "style.css", "old": "p { color: red }", "new": "p { color: grey }"},
-        ),
-        "Changed: style.css",
-        "I changed style.css.",
+    Example(
+        "hours.md:\n# Shop\nOpen on Monday.\n\n# Office\nOpen on Monday.",
+        "In hours.md, say that the office opens on Friday instead.",
+        f"{heading('hours.md')}# Shop\nOpen on Monday.\n\n# Office\nOpen on Friday.\n```",
     ),
-    (
-        "Files: bread.md\n\nbread.md:\nLet it rise for 2 hours.\nBake it for 35 minutes.",
+    Example(
+        "talk.md:\nOK, so it is OK.",
+        "Spell out OK as okay all through talk.md.",
+        _python("""
+text = read('talk.md')
+# Replace OK with okay
+save('talk.md', text.replace('OK', 'okay'))"""),
+    ),
+    Example(
+        "bread.md:\nLet it rise for 2 hours.\nBake it for 35 minutes.",
         "How long does bread.md say to bake?",
-        None,
+        "Answer: It says to bake for 35 minutes.",
+    ),
+    Example(
+        "team.csv:\nname,club,points\nBo,red,4\n...",
+        "In team.csv, note in a field prize that the blue club wins 2 euros a point, and others 1.",
+        _python("""
+rows = load('team.csv')
+# Useful: row['points'], row['club'] == 'blue'
+# Give each row a prize: twice the points where the club is blue
+for row in rows:
+    rate = 2 if row['club'] == 'blue' else 1
+    row['prize'] = row['points'] * rate
+save('team.csv', rows)"""),
+    ),
+    Example(
+        'zoo.json:\n{"city": "Graz", "pens": [{"animal": "owl", "count": 3}]}',
+        "List the animals of zoo.json that are kept alone in lonely.txt.",
+        _python("""
+data = load('zoo.json')
+# Save the animal of each pen whose count is 1
+animals = [pen['animal'] for pen in data['pens'] if pen['count'] == 1]
+save('lonely.txt', animals)"""),
+    ),
+    Example(
+        "poem.txt:\n春风\n明月",
+        "删掉 poem.txt 中有“月”的行，再加上“山”。",
+        _python("""
+lines = load('poem.txt')
+# Useful: '月' in line
+# Drop the lines that contain 月, then add a line
+lines = [line for line in lines if '月' not in line]
+lines.append('山')
+save('poem.txt', lines)"""),
+    ),
+    Example("", "Name the longest of these words: owl, heron, crow.", "Answer: heron"),
+    Example(
         "",
-        "It says to bake for 35 minutes.",
-    ),
-    (
-        "Files: photos/a.jpg, photos/b.png, photos/c.jpg",
-        "How many bytes do the JPEG pictures in photos take?",
+        "From 3 bags of 500 grams of rice, 12 friends take 90 grams each. How much is left?",
         _python("""
-# Add up the sizes of the .jpg files in photos
-import os
-names = [name for name in os.listdir('photos') if name.endswith('.jpg')]
-print(sum(os.path.getsize('photos/' + name) for name in names))"""),
-        "Output:\n4821",
-        "They take 4821 bytes.",
-    ),
-    (
-        "Files: 诗.txt\n\n诗.txt:\n春风\n明月",
-        "把 诗.txt 中有“月”的行写入 月.txt。",
-        _python("""
-# Write the lines that contain 月 to 月.txt
-with open('诗.txt') as f:
-    text = f.read()
-kept = [line for line in text.splitlines() if '月' in line]
-with open('月.txt', 'w') as f:
-    f.write('\\n'.join(kept) + '\\n')"""),
-        "Changed: 月.txt",
-        "已写入 月.txt。",
-    ),
-    (
-        "",
-        "Twelve friends share 1500 grams of rice. How much does each get?",
-        _python("""
-# Divide the rice by the number of friends
-grams = 1500
-friends = 12
-print(grams / friends)"""),
-        "Output:\n125.0",
-        "Each gets 125 grams.",
+# Subtract what the friends take from all the rice
+rice = 3 * 500
+taken = 12 * 90
+print(rice - taken)"""),
     ),
 ]
-_OWN_TOOL = (
+_OWN_TOOL = Example(
     "Tools:\nget_weather(city): The weather now.",
     "Is it warm in Oslo?",
     Call("get_weather", {"city": "Oslo"}),
@@ -106,28 +139,33 @@ def standard(tools: Container[str] = BUILT_IN) -> Request:
     """How every request begins. With the default tools it is the same for all users."""
     listed = [f"{name}({BUILT_IN[name]})" for name in BUILT_IN if name in tools and BUILT_IN[name]]
     lines = [SYSTEM, PYTHON if "run_python" in tools else "", ACTIONS, *listed]
-    usable = (example for example in _EXAMPLES if not example[2] or example[2].name in tools)
-    return Request("\n".join(filter(None, lines)), tuple(chain(*starmap(_turns, usable))))
+    usable = (e for e in _EXAMPLES if isinstance(e.move, str) or e.move.name in tools)
+    return Request("\n".join(filter(None, lines)), tuple(chain(*map(_turns, usable))))
+
+
+def instructions(usual_system: str) -> list[str]:
+    """The user's own."""
+    added = usual_system.removeprefix(prompts.SYSTEM).split("\n")
+    return [line for line in added if line and "find_tool" not in line]
 
 
 def primed(usual_system: str, scene: Scene) -> Request:
     """The scene after the examples. Between them come the user's own tools and instructions."""
     start, (first, *rest) = standard(scene.tools), scene.turns
-    added = usual_system.removeprefix(prompts.SYSTEM).split("\n")
-    lines = [line for line in added if line and "find_tool" not in line]
     own = [_signature(scene.tools[name]) for name in scene.own_tools]
-    preface = "\n".join([*lines, *(["Tools:", *own] if own else [])])
+    preface = "\n".join([*instructions(usual_system), *(["Tools:", *own] if own else [])])
     first = Message("user", f"{preface}\n\n{first.text}".lstrip())
-    own_example = _turns(*_OWN_TOOL) if own else ()
+    own_example = _turns(_OWN_TOOL) if own else ()
     return Request(start.system, (*start.messages, *own_example, first, *rest))
 
 
-def _turns(shown: str, task: str, call: Call | None, result: str, answer: str) -> Iterator[Message]:
-    yield Message("user", f"{shown}\n\nTask: {task}".lstrip())
-    if call:
-        yield Message("assistant", spelled(call))
-        yield Message("user", f"{result}\n\nTask: {task}")
-    yield Message("assistant", f"Answer: {answer}")
+def _turns(example: Example) -> Iterator[Message]:
+    move, task = example.move, stated(example.task)
+    yield Message("user", f"{example.shown}\n\n{task}".lstrip())
+    yield Message("assistant", move if isinstance(move, str) else spelled(move))
+    if example.result:
+        yield Message("user", f"{example.result}\n\n{task}")
+        yield Message("assistant", f"Answer: {example.answer}")
 
 
 def _signature(tool: ToolSpec) -> str:

@@ -1,12 +1,16 @@
-"""The run so far, as a small model is shown it, and what follows from it."""
+"""The run so far, as a small model is shown it."""
 
 import json
 import re
-from typing import NamedTuple
+from collections.abc import Iterable
 
 from hermes.loop.events import Checked
+from hermes.loop.small.glossary import gloss
+from hermes.loop.small.job import Job, Step
 from hermes.loop.small.pages import Page
-from hermes.loop.small.wording import mentions, numbers, wish_of
+from hermes.loop.small.programs import own_part
+from hermes.loop.small.wish import parts
+from hermes.loop.small.wording import FILE, HAN, mentions
 from hermes.loop.state import State
 from hermes.loop.text import clip, head
 from hermes.loop.values import Call, Image, Message, Outcome
@@ -16,6 +20,7 @@ GUESS = "is a guess, found in no result"
 LISTING_TOKENS = 100
 RESULT_TOKENS = 600
 RESTATED_TOKENS = 150
+GLOSSED_CHARACTERS = 150
 BUILT_IN = {  # with the arguments that it is told of
     "list_files": "path",
     "read_file": "path",
@@ -28,14 +33,7 @@ BUILT_IN = {  # with the arguments that it is told of
 _BEYOND_IT = ("update_plan", "recall", "find_tool", "ask_user")
 _BRIEFING = re.compile(r"(.*)\n\n(\[Now: [^\n]*)\n?(.*)", re.S)
 _SILENT = "Exit code 0, no output."
-_NOTHING = re.compile(r"0(\.0)?|None|\[\]|\{\}|set\(\)")
-
-
-class Step(NamedTuple):
-    call: Call
-    outcome: Outcome
-    printed: str
-    useful: bool
+_UNLIKELY = re.compile(r"0(\.0)?|-[\d.]+|None|\[\]|\{\}|set\(\)")
 
 
 class Scene:
@@ -48,45 +46,17 @@ class Scene:
         self.tools = {tool.name: tool for tool in state.tools if tool.name not in hidden}
         self.own_tools = [name for name in self.tools if name not in BUILT_IN]
         self.turns: list[Message] = []
-        self.task = self.evidence = ""
+        self.evidence = ""
+        self.changed: list[str] = []  # since the user spoke
+        self.advanced = False  # the last thing that happened was a useful step
         self._outcomes = {call.ref: ended.outcome for call, ended in state.recent}
         self._unsaid: list[str] = []
         self._unshown: list[Image] = []
-        self._answered = self._restated = False
-        self._begin("")
+        self._answered = False
+        self._begin([""])
         for message in state.history.messages:
             self._take(message)
         self._speak()
-
-    @property
-    def named(self) -> list[str]:
-        """The files that the task names and that are there, or may be in a listing cut short."""
-        files = [name for name in self.listing or () if not name.endswith("/")]
-        found = [name for name in files if mentions(self.task, name)]
-        for name in self.wish.files:
-            if not any(name.endswith(known) for known in found):
-                deeper = [file for file in files if file.endswith(f"/{name}")]
-                found += deeper[:2] or ([] if self._listed_all else [name])
-        longest = (n for n in found if not any(n != other and other.endswith(n) for other in found))
-        return sorted(longest, key=self.task.find)
-
-    @property
-    def missing(self) -> list[str]:
-        """The files that the task names, and that were neither there nor made."""
-        there = [*self.named, *self.changed] if self._listed_all else [*self.pages, *self.changed]
-        bases = tuple(name.rpartition("/")[2] for name in there)
-        quoted = "".join(page.text for page in self.pages.values())  # a name may be mere text
-        names = self.wish.files if self.listing is not None else ()
-        return [name for name in names if not (name.endswith(bases) or name in quoted)]
-
-    @property
-    def changed(self) -> list[str]:
-        return [name for step in self.steps for name in step.outcome.changed]
-
-    @property
-    def fruitless(self) -> int:
-        """The tries since the last useful one."""
-        return next((i for i, s in enumerate(reversed(self.steps)) if s.useful), len(self.steps))
 
     @property
     def rejected(self) -> Checked | None:
@@ -95,34 +65,15 @@ class Scene:
         failed = checked and not all(verdict.passed for verdict in checked.verdicts)
         return checked if failed and self._answered else None
 
-    @property
-    def undone(self) -> str:
-        """Why it is too early to answer."""
-        printed = any(step.printed for step in self.steps if step.useful)
-        if self.wish.changes and not (self.changed or self.own_tools):
-            return "Save the change: no file has changed yet."
-        if self.wish.changes and self.changed and self.missing:
-            return f"There is no {self.missing[0]} yet."
-        has_input = self.wish.about_files or self.pages or numbers(self.task)
-        needs_result = (self.wish.computes and has_input) or any(
-            page.is_data for page in self.pages.values()
-        )
-        if needs_result and not printed and (self.wish.reports or not self.wish.changes):
-            return "Print the result." if "run_python" in self.tools and not self.changed else ""
-        return ""
-
-    def _begin(self, task: str) -> None:
-        self.task, self.wish = task, wish_of(task)
-        self.untouched = True  # nothing but looks since the user spoke
-        self.listing: list[str] | None = None
-        self.looked_at: set[str] = set()
-        self.pages: dict[str, Page] = {}
-        self.steps: list[Step] = []
-        self._listed_all = False
+    def _begin(self, tasks: list[str]) -> None:
+        task, *self._later = tasks
+        self.job = Job(task, bool(self.own_tools), "run_python" in self.tools)
+        self.untouched, self._restated = True, False  # nothing but looks, so far
 
     def _take(self, message: Message) -> None:
         calls = (message.call,) if message.call else message.calls
         self._unshown += message.images
+        self.advanced = False
         if message.voice in ("user", "earlier"):
             self._hear(message.text)
         elif calls and calls[0].id.startswith(LOOK):
@@ -140,41 +91,41 @@ class Scene:
                 self.evidence += f"\n{message.text}"
 
     def _hear(self, text: str) -> None:
-        parts = _BRIEFING.fullmatch(text)
-        task, now, notes = parts.groups() if parts else (text, "", "")
-        steering = self.task and not self._answered
-        self._begin(f"{self.task}\n{task}" if steering else task)
-        self._answered, self._restated = False, False
-        self._unsaid += [now if self.wish.needs_date else "", notes]
+        briefed = _BRIEFING.fullmatch(text)
+        task, now, notes = briefed.groups() if briefed else (text, "", "")
+        if self.job.task and not self._answered:  # it steers the work in hand
+            task = "\n".join([self.job.task, *self._later, task])
+        self.changed, self._answered = [], False
+        self._begin([task] if self.own_tools else parts(task))
+        self._unsaid += [now if self.job.wish.needs_date else "", notes]
 
     def _look(self, call: Call, result: Message) -> None:
+        job = self.job
         if call.name == "list_files":
-            lines = result.text.split("\n") if result.ok else []
-            self.listing = [re.sub(r" \d+$", "", n) for n in lines[1:] if not n.startswith("[")]
-            self._listed_all = result.ok and not any(line.startswith("[") for line in lines[1:])
-            if self.listing and (self.wish.about_files or self.named):
-                self._unsaid.append(self._files_line())
+            lines = result.text.split("\n")[1:] if result.ok else []
+            job.listing = [re.sub(r" \d+$", "", n) for n in lines if not n.startswith("[")]
+            job.listed_all = result.ok and not any(line.startswith("[") for line in lines)
+            self._unsaid.append(_files_line(job))
             return
-        self.looked_at.add(path := call.arguments["path"])
+        job.looked_at.add(path := call.arguments["path"])
         if result.ok:
-            same = (
-                m for m in self.state.history.messages if m.call and m.call.ref == result.same_as
-            )
-            self.pages[path] = Page.of(path, next(same, result).text)
-            self._unsaid.append(self.pages[path].shown())
-
-    def _files_line(self) -> str:
-        names = [name for name in self.listing or () if not name.endswith("/")]
-        names.sort(key=lambda name: not mentions(self.task, name.partition("/")[0]))
-        shown = head(whole := ", ".join(names), LISTING_TOKENS)
-        return f"Files: {shown if shown == whole else shown.rpartition(' ')[0] + ' ...'}"
+            messages = self.state.history.messages
+            same = (m for m in messages if m.call and m.call.ref == result.same_as)
+            page = job.pages[path] = Page.of(path, next(same, result).text)
+            if job.wish.touches_up and job.passage:
+                self._unsaid.append(f"{path}:\n{job.passage}")
+            else:
+                is_lookup = job.is_lookup and len(job.named) == 1
+                self._unsaid.append(page.focused(job.task) if is_lookup else page.shown())
 
     def _step(self, call: Call, result: Message) -> None:
+        job = self.job
         outcome = self._outcomes.get(call.ref) or Outcome(result.text, "" if result.ok else "error")
         printed, self._answered = _printed(call, outcome), False
-        useful = outcome.ok and bool(outcome.changed or self._tells(call, printed))
-        self.steps.append(Step(call, outcome, printed, useful))
-        if not (useful or outcome.changed):
+        self.advanced = outcome.ok and bool(outcome.changed or _tells(job, call, printed))
+        job.steps.append(Step(call, outcome, printed, self.advanced))
+        self.changed += outcome.changed
+        if not (self.advanced or outcome.changed):
             # Shown a try that failed, a small model copies it. So it hears only of the error.
             if not outcome.ok:
                 self._unsaid.append(f"A try failed: {_cause(call, outcome)}")
@@ -184,32 +135,54 @@ class Scene:
         self._unsaid += [
             printed and f"{label}:\n{clip(printed, RESULT_TOKENS)}",
             f"Changed: {', '.join(outcome.changed[:8])}" if outcome.changed else "",
-            self.undone,
+            job.undone,
         ]
-
-    def _tells(self, call: Call, printed: str) -> bool:
-        """Whether a call that changed no file has brought the task any further."""
-        seen = any(earlier.printed == printed for earlier in self.steps)
-        if call.name != "run_python":
-            return not (seen and self.undone)
-        if self.wish.changes and not (self.changed or self.own_tools):
-            return False
-        # A wrong program most often finds nothing, so that needs a second opinion.
-        return seen if _NOTHING.fullmatch(printed) else bool(printed) and not (seen and self.undone)
+        if self._later and self.advanced and not job.undone:
+            self.advanced, (task, *later) = False, self._later
+            self._begin([task if FILE.search(task) else f"{task} ({self.changed[-1]})", *later])
 
     def _speak(self, *reply: Message) -> None:
         """What is still unsaid, and then the task, which it otherwise forgets."""
-        task = clip(self.task, RESTATED_TOKENS) if self._restated else self.task
-        text = "\n\n".join(filter(None, [*self._unsaid, f"Task: {task}"]))
+        task = clip(self.job.task, RESTATED_TOKENS) if self._restated else self.job.task
+        text = "\n\n".join(filter(None, [*self._unsaid, stated(task, self.job.names)]))
         self.turns += [Message("user", text, images=tuple(self._unshown)), *reply]
         self.evidence += "".join(f"\n{s}" for s in (*self._unsaid, task) if GUESS not in s)
         self._unsaid, self._unshown, self._restated = [], [], True
 
 
+def stated(task: str, names: Iterable[str] = ()) -> str:
+    english = HAN.search(task) and len(task) <= GLOSSED_CHARACTERS and gloss(task, names)
+    return f"Task: {task}\nIn English: {english}" if english else f"Task: {task}"
+
+
 def spelled(call: Call) -> str:
     if call.name == "run_python":
-        return f"```python\n{call.arguments.get('code')}\n```"
+        return f"```python\n{own_part(str(call.arguments.get('code')))}\n```"
     return json.dumps({"action": call.name, "params": call.arguments}, ensure_ascii=False)
+
+
+def _files_line(job: Job) -> str:
+    """Nothing where the named files say it all: other names only mislead."""
+    wish, named = job.wish, job.named
+    if not job.files or not (
+        (wish.sweeps or wish.handles or wish.locates) if named else wish.about_here
+    ):
+        return ""
+    nearest = sorted(job.files, key=lambda name: not mentions(job.task, name.partition("/")[0]))
+    whole = ", ".join(named if named and wish.locates else nearest)
+    shown = head(whole, LISTING_TOKENS)
+    return f"Files: {shown if shown == whole else shown.rpartition(' ')[0] + ' ...'}"
+
+
+def _tells(job: Job, call: Call, printed: str) -> bool:
+    """Whether a call that changed no file has brought the task any further."""
+    seen = any(earlier.printed == printed for earlier in job.steps)
+    if call.name != "run_python":
+        return not (seen and job.undone)
+    if job.owes_change:
+        return False
+    # A wrong program most often finds nothing, so that needs a second opinion.
+    return seen if _UNLIKELY.fullmatch(printed) else bool(printed) and not (seen and job.undone)
 
 
 def _printed(call: Call, outcome: Outcome) -> str:

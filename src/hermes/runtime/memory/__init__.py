@@ -6,13 +6,13 @@ from pathlib import Path
 
 from hermes.config import Config
 from hermes.config.secrets import Secrets
+from hermes.errors import ToolError
 from hermes.loop.state import State
 from hermes.loop.text import count_tokens, head, valid
 from hermes.runtime.memory import experience
 from hermes.store.journal import Journal
 from hermes.store.memory import Draft, Entry, MemoryStore, Shelf
 from hermes.terms import index_terms, terms
-from hermes.tools.context import ToolError
 
 MAX_FACT_CHARACTERS = 1000
 ACCOUNT_TOKENS = 300

@@ -10,10 +10,10 @@ from pathlib import Path
 
 from hermes.config import Config
 from hermes.encoding import read_text
+from hermes.errors import ToolError
 from hermes.loop.text import count_tokens, one_line, valid
 from hermes.store.memory import Draft, Indexed, MemoryStore, Shelf
 from hermes.terms import index_terms
-from hermes.tools.context import ToolError
 from hermes.tools.documents import read_document
 from hermes.tools.folders import visible_files
 from hermes.tools.paths import under

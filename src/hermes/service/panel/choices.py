@@ -14,8 +14,8 @@ from hermes.config.providers import split_name
 from hermes.config.settings import Settings
 from hermes.errors import ConfigError
 from hermes.models.target import choose, resolve
+from hermes.system.files import write_bytes
 from hermes.tools.entry import DEFAULT
-from hermes.tools.paths import write_bytes
 
 
 class Choices(Struct, frozen=True, omit_defaults=True):

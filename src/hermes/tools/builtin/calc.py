@@ -9,7 +9,7 @@ from collections.abc import Callable
 from decimal import Decimal
 from typing import Any
 
-from hermes.tools.context import ToolError
+from hermes.errors import ToolError
 from hermes.tools.tool import tool
 
 MOST_CHARACTERS = 10_000

@@ -3,11 +3,13 @@
 import math
 from typing import Any
 
+from hermes.errors import ToolError
 from hermes.resources import in_thread
-from hermes.tools.context import Context, ToolError
+from hermes.system.files import write_bytes
+from hermes.tables.cells import Form
+from hermes.tools.context import Context
 from hermes.tools.drawing import Chart, Kind, draw
-from hermes.tools.paths import writable, write_bytes
-from hermes.tools.tables.values import Form
+from hermes.tools.paths import writable
 from hermes.tools.tool import tool
 
 MOST_POINTS = {"bar": 200, "barh": 200, "line": 10_000, "scatter": 10_000, "pie": 20}

@@ -4,13 +4,17 @@ import math
 import os
 import re
 import sys
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hermes.config.secrets import MASK
+from hermes.errors import ToolError
+from hermes.loop.small.programs import CHORES
 from hermes.loop.text import valid
 from hermes.loop.values import Need, Outcome
-from hermes.tools.context import Context, ToolError
+from hermes.tools.context import Context
 from hermes.tools.tool import ANYWHERE, tool
 
 if TYPE_CHECKING:
@@ -80,11 +84,13 @@ async def run_python(context: Context, code: str) -> Outcome:
 
     _check(code, "code")
     folder = (await scratch_of(context)).folder
+    folder, lent = await in_thread(_with_chores, folder) if CHORES in code else (folder, [])
     script = folder / f"script_{os.urandom(4).hex()}.py"
     await in_thread(script.write_bytes, valid(code).encode())
     argv = await in_thread(_python_for, code, str(script), _in_container(context))
-    env = {"PYTHONPATH": python_path(context.workspace)}
-    finished = await run_confined(argv, context, env=env, merge=True, text=f"Python:\n{code}")
+    env = {"PYTHONPATH": python_path(context.workspace, *lent if _in_container(context) else ())}
+    text = f"Python:\n{code}"
+    finished = await run_confined(argv, context, env=env, read=lent, merge=True, text=text)
     # Under one name, so that the same failure reads the same each time.
     output = finished.stdout.replace(str(script), "<script>")
     return outcome_of(replace(finished, stdout=output), code, context)
@@ -137,6 +143,17 @@ def _in_container(context: Context) -> bool:
     return context.config.settings.sandbox.type == "docker"
 
 
+def _with_chores(scratch: Path) -> tuple[Path, list[Path]]:
+    """A folder whose scripts can import `chores`, and what the sandbox must let them read."""
+    import charset_normalizer
+
+    folder, package = scratch / "chores", Path(__file__).resolve().parents[2]
+    folder.mkdir(exist_ok=True)
+    with suppress(OSError):  # Windows makes no links, but has no sandbox to hide the package
+        (folder / "hermes").symlink_to(package)
+    return folder, [package, Path(charset_normalizer.__file__).parents[1]]
+
+
 def _python_for(code: str, script: str, in_container: bool) -> list[str]:
     """The user's Python, unless it lacks a module that the code imports and Hermes's own has."""
     from importlib.machinery import PathFinder
@@ -145,6 +162,8 @@ def _python_for(code: str, script: str, in_container: bool) -> list[str]:
 
     if in_container:
         return ["python3", script]
+    if CHORES in code:
+        return [sys.executable, script]
     python = users_python()
     lines = re.findall(r"(?:^|;)[ \t]*(?:from +(\w+)|import +([\w., ]+))", code, re.M)
     names = {word for line in lines for word in re.findall(r"(?:^|,) *(\w+)", "".join(line))}

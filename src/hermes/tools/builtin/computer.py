@@ -9,10 +9,9 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
-from hermes.errors import did_you_mean, needs_extra
+from hermes.errors import ToolError, did_you_mean, needs_extra
 from hermes.loop.text import one_line
 from hermes.loop.values import Image, Outcome
-from hermes.tools.context import ToolError
 from hermes.tools.tool import tool
 
 LONGEST_SIDE = 1280  # providers shrink larger pictures, which would shift the coordinates

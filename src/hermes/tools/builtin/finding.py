@@ -9,8 +9,9 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
+from hermes.errors import ToolError
 from hermes.loop.text import valid
-from hermes.tools.context import Context, ToolError
+from hermes.tools.context import Context
 from hermes.tools.folders import Entry, holds_work, walk
 from hermes.tools.paths import existing, is_store, own_folders, readable, shown
 from hermes.tools.textfile import CHUNK, after_first_word, before_last_word, open_text

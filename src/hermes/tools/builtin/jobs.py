@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from hermes.errors import ToolError
 from hermes.loop.values import Outcome
 from hermes.tools.builtin.commands import outcome_of
-from hermes.tools.context import Context, ToolError
+from hermes.tools.context import Context
 from hermes.tools.tool import ANYWHERE, tool
 
 if TYPE_CHECKING:

@@ -11,11 +11,12 @@ from pathlib import Path
 from typing import Literal
 
 from hermes.config.secrets import MASK
-from hermes.errors import did_you_mean
+from hermes.errors import ToolError, did_you_mean
 from hermes.loop.text import one_line
+from hermes.system.files import write_bytes
 from hermes.terms import terms
-from hermes.tools.context import Context, ToolError
-from hermes.tools.paths import under, writable, write_bytes
+from hermes.tools.context import Context
+from hermes.tools.paths import under, writable
 from hermes.tools.tool import ANYWHERE, tool
 from hermes.tools.vault import Note, Vault, fold
 

@@ -7,10 +7,12 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 
+from hermes.errors import ToolError
 from hermes.loop.text import to_json
-from hermes.tools.context import Context, ToolError
+from hermes.tables.cells import Form
+from hermes.tools.context import Context
 from hermes.tools.paths import readable
-from hermes.tools.tables.values import Form, Result
+from hermes.tools.tables.values import Result
 from hermes.tools.tool import tool
 
 LOADING_SECONDS = 300

@@ -6,10 +6,11 @@ from io import StringIO
 from pathlib import Path
 from typing import TextIO
 
+from hermes.errors import ToolError
 from hermes.loop.text import count_tokens, head
 from hermes.loop.values import Image, Outcome
 from hermes.resources import in_thread
-from hermes.tools.context import Context, ToolError
+from hermes.tools.context import Context
 from hermes.tools.paths import existing_file
 from hermes.tools.textfile import CHUNK, before_last_word, encoding_name, open_text
 from hermes.tools.tool import tool

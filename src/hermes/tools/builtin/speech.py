@@ -3,8 +3,8 @@
 import math
 from pathlib import Path
 
-from hermes.errors import needs_extra
-from hermes.tools.context import Context, ToolError
+from hermes.errors import ToolError, needs_extra
+from hermes.tools.context import Context
 from hermes.tools.paths import existing_file
 from hermes.tools.tool import tool
 

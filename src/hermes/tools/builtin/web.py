@@ -5,11 +5,12 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 
 from hermes.config.web import MOST_RESULTS
+from hermes.errors import ToolError
 from hermes.loop.state import find_addresses
 from hermes.loop.text import clip
 from hermes.loop.values import Outcome
 from hermes.resources import in_thread
-from hermes.tools.context import Context, ToolError
+from hermes.tools.context import Context
 from hermes.tools.tool import tool
 
 _Positive = Annotated[int, Meta(ge=1)]

@@ -10,10 +10,12 @@ from msgspec import Meta
 
 from hermes.config.secrets import MASK
 from hermes.encoding import BOM, encoding_of
+from hermes.errors import ToolError
 from hermes.loop.text import one_line, valid
 from hermes.loop.values import Outcome
-from hermes.tools.context import Context, ToolError
-from hermes.tools.paths import existing_file, shown, writable, write_bytes
+from hermes.system.files import write_bytes
+from hermes.tools.context import Context
+from hermes.tools.paths import existing_file, shown, writable
 from hermes.tools.textfile import encoding_name, is_binary
 from hermes.tools.tool import tool
 

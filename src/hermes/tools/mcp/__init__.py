@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 from hermes.config import Config
 from hermes.config.extensions import mcp_servers
-from hermes.errors import MissingExtra, needs_extra
+from hermes.errors import MissingExtra, ToolError, needs_extra
 from hermes.loop.text import head, to_json
 from hermes.loop.values import Json, Need, Outcome, ToolSpec
 from hermes.resources import Resources, in_thread
-from hermes.tools.context import Context, ToolError
+from hermes.tools.context import Context
 from hermes.tools.entry import DEFAULT, Entry, relay
 from hermes.tools.mcp.server import Listing, Offer, Server
 from hermes.tools.tool import Tool

@@ -15,10 +15,10 @@ from mcp.types.version import HANDSHAKE_PROTOCOL_VERSIONS
 
 from hermes import __version__
 from hermes.config.secrets import Secrets
+from hermes.errors import ToolError
 from hermes.loop.values import Json, Outcome
 from hermes.names import portable_name
 from hermes.resources import Resources, in_thread
-from hermes.tools.context import ToolError
 from hermes.tools.mcp.results import mend, outcome_of
 from hermes.tools.mcp.server import Listing, Offer, Server
 from hermes.tools.mcp.transports import Line, over_http, over_pipes

@@ -9,10 +9,10 @@ from msgspec import Struct
 
 from hermes.config import Config
 from hermes.config.extensions import McpServer, server_files, server_folder
+from hermes.errors import ToolError
 from hermes.loop.values import Json
 from hermes.system.processes import base_environment
 from hermes.tools.cache import Cache, stamp
-from hermes.tools.context import ToolError
 
 
 class Offer(Struct, frozen=True):

@@ -11,12 +11,13 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from hermes.errors import ToolError
 from hermes.loop.text import clip, tail
 from hermes.loop.values import Json, Outcome, ToolSpec
 from hermes.names import portable_name
 from hermes.resources import in_thread
 from hermes.system.processes import variables
-from hermes.tools.context import Context, ToolError
+from hermes.tools.context import Context
 from hermes.tools.entry import DEFAULT, Entry, relay
 from hermes.tools.skills.classes import run_class
 from hermes.tools.skills.reading import GUIDE, SCRIPT, Skill, procedure

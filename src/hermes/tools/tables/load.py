@@ -9,13 +9,11 @@ from functools import lru_cache
 from pathlib import Path
 
 from hermes.encoding import read_text
-from hermes.errors import did_you_mean
-from hermes.tools.context import ToolError
+from hermes.errors import ToolError, did_you_mean
+from hermes.tables.cells import MISSING, READERS, Form, reading_of
+from hermes.tables.layout import Row, Table, csv_rows, delimiter_of, shown
 from hermes.tools.documents import check_size
 from hermes.tools.sheets import sheets, spelled
-from hermes.tools.tables.cells import MISSING, READERS, reading_of
-from hermes.tools.tables.layout import Row, Table, csv_rows, delimiter_of, shown
-from hermes.tools.tables.values import Form
 
 _NO_TABLE = re.compile(r"\s*(<[?!a-z]|\[?\s*\{|%PDF)", re.I)
 DATES = "ISO_TEXT"  # the declared type of a column of dates

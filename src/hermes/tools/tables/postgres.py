@@ -5,8 +5,7 @@ from contextlib import closing
 from decimal import Decimal
 from typing import Any
 
-from hermes.errors import needs_extra
-from hermes.tools.context import ToolError
+from hermes.errors import ToolError, needs_extra
 from hermes.tools.tables.values import Result, bounded
 
 _SCHEMA = """

@@ -9,10 +9,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from hermes.tools.context import ToolError
+from hermes.errors import ToolError
+from hermes.tables.cells import NOT_PLAIN
 from hermes.tools.sheets import spelled
 from hermes.tools.tables import uses
-from hermes.tools.tables.cells import NOT_PLAIN
 from hermes.tools.tables.load import DATES, NOTES, quoted
 from hermes.tools.tables.values import Result, bounded
 

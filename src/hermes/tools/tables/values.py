@@ -1,9 +1,8 @@
-"""What a query is told of its columns, and what it gives."""
+"""What a query gives."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
-Form = Literal["text", "1,234.5", "1.234,5", "dmy", "mdy", "excel_date"]
 MOST_CHARACTERS = 2_000_000
 
 

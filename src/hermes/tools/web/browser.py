@@ -11,12 +11,12 @@ from urllib.parse import urljoin
 
 from yarl import URL
 
-from hermes.errors import needs_extra
+from hermes.errors import ToolError, needs_extra
 from hermes.loop.text import one_line
 from hermes.loop.values import Image, Json, Outcome
 from hermes.resources import in_thread
 from hermes.system.browsers import can_sandbox, find_browser
-from hermes.tools.context import Context, ToolError
+from hermes.tools.context import Context
 from hermes.tools.web.checkpoint import Checkpoint
 from hermes.tools.web.passages import select
 from hermes.tools.web.rules import is_among, parse

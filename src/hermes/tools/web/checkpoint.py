@@ -11,11 +11,11 @@ from typing import TypeVar
 
 from yarl import URL
 
-from hermes.errors import HermesError
+from hermes.errors import HermesError, ToolError
 from hermes.loop.text import one_line
 from hermes.loop.values import Json, Need
 from hermes.net import proxy_for
-from hermes.tools.context import Context, ToolError, Unmet
+from hermes.tools.context import Context, Unmet
 from hermes.tools.web.rules import SAFE_METHODS, Rules, parse, place
 
 T = TypeVar("T")

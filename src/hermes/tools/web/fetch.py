@@ -9,10 +9,11 @@ import aiohttp
 from aiohttp.abc import AbstractResolver, ResolveResult
 from yarl import URL
 
+from hermes.errors import ToolError
 from hermes.loop.text import to_json
 from hermes.loop.values import Need
 from hermes.net import proxy_for, session_for
-from hermes.tools.context import Context, ToolError, Unmet
+from hermes.tools.context import Context, Unmet
 from hermes.tools.web.rules import SAFE_METHODS, Rules, is_among, parse, place
 
 MOST_BYTES = 32 * 2**20  # after decompression

@@ -8,12 +8,11 @@ from typing import Any
 from urllib.parse import unquote
 
 from hermes.encoding import decode
-from hermes.errors import needs_extra
+from hermes.errors import ToolError, needs_extra
 from hermes.loop.state import find_addresses
 from hermes.loop.text import one_line
 from hermes.loop.values import Outcome
 from hermes.resources import in_thread
-from hermes.tools.context import ToolError
 from hermes.tools.documents import as_markdown, pdf_text
 from hermes.tools.web.fetch import Response
 from hermes.tools.web.passages import select

@@ -11,9 +11,10 @@ from urllib.parse import unquote
 
 from yarl import URL
 
+from hermes.errors import ToolError
 from hermes.loop.values import Need
 from hermes.net import proxy_for
-from hermes.tools.context import Context, ToolError
+from hermes.tools.context import Context
 
 MOST_URL_CHARS = 16_384
 SAFE_METHODS = ("GET", "HEAD", "OPTIONS")

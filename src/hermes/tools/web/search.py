@@ -10,12 +10,12 @@ import msgspec
 from yarl import URL
 
 from hermes.config.web import WebSearchSettings
-from hermes.errors import needs_extra
+from hermes.errors import ToolError, needs_extra
 from hermes.loop.text import one_line
 from hermes.loop.values import Json
 from hermes.net import proxy_for, session_for
 from hermes.resources import in_thread
-from hermes.tools.context import Context, ToolError
+from hermes.tools.context import Context
 from hermes.tools.web.fetch import explained, failure, read
 
 

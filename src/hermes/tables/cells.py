@@ -6,10 +6,9 @@ from collections.abc import Callable, Collection
 from datetime import datetime, timedelta
 from functools import partial
 from itertools import islice
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from hermes.tools.tables.values import Form
-
+Form = Literal["text", "1,234.5", "1.234,5", "dmy", "mdy", "excel_date"]
 MISSING = frozenset(
     ("", "-", "--", "—", "–", "/", "?", ".", "na", "n/a", "n.a.", "#n/a", "nan", "null", "none")
 ) | {"nil", "\\n", "无", "暂无", "空"}

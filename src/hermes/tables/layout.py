@@ -7,9 +7,9 @@ from collections.abc import Container, Iterable, Iterator
 from itertools import accumulate, chain, islice
 from typing import Any
 
+from hermes.errors import ToolError
 from hermes.loop.text import one_line
-from hermes.tools.context import ToolError
-from hermes.tools.tables.cells import date, number
+from hermes.tables.cells import date, number
 
 Row = tuple[int, list[str]]  # with its line
 SAMPLE = 200

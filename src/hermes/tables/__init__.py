@@ -1,0 +1,1 @@
+"""Tables as people save them: where the rows are, and what the cells mean. No I/O."""
