@@ -1,13 +1,21 @@
 """Numbers from a file. A model takes them for numbers or for text, so they are both."""
 
 from datetime import datetime
-from typing import Any
+from typing import Any, NoReturn, Self
 
-from hermes.tables.cells import MISSING, READERS, reading_of
+from hermes.tables.cells import MISSING, Reading, number
+
+POINTS = {"1,234.5": ".", "1.234,5": ","}
 
 
-class _Written:
+class Number:
     text: str
+    point: str
+
+    def with_point(self, point: str) -> str:
+        if point == self.point:
+            return self.text
+        return self.text.replace(point, "").replace(self.point, point)
 
     def __repr__(self) -> str:
         return self.text
@@ -25,43 +33,62 @@ class _Written:
         return getattr(vars(self).get("text", ""), name)
 
 
-class _Int(_Written, int):
+class _Int(Number, int):
     pass
 
 
-class _Float(_Written, float):
+class _Float(Number, float):
     pass
+
+
+class _Missing(str):
+    """Twice n/a is n/a."""
+
+    def __mul__(self, other: object) -> Self:
+        return self
+
+    __rmul__ = __mul__
 
 
 class _Doubtful(str):
-    """Such as 1.234, where the point may stand between thousands."""
+    """In a column that is not all numbers. As text, 12 * 2 would be 1212, and 9 more than 10."""
 
     doubt: str
 
-    def __float__(self) -> float:
+    def _refuse(self, *_: object) -> NoReturn:
         raise ValueError(self.doubt)
 
+    __mul__ = __rmul__ = __lt__ = __le__ = __gt__ = __ge__ = _refuse
 
-def typed(name: str, values: list[str], points: bool) -> list[Any]:
-    """A column's values, as numbers if all of them are."""
-    form, doubt, odd = reading_of(name, set(values), points)
 
-    def one(text: str) -> Any:
-        if doubt.startswith("can mean"):
-            doubtful = _Doubtful(text)
-            doubtful.doubt = f"In {name}, {odd} {doubt}."
-            return doubtful
-        if text.lower() in MISSING or not isinstance(value := READERS[form](text), float):
-            return text
-        number = _Int(value) if value.is_integer() else _Float(value)
-        number.text = text
-        return number
+class _Ambiguous(_Doubtful):
+    """Such as 1.234, where the point may stand between thousands."""
 
-    return list(map(one, values))
+    __float__ = _Doubtful._refuse
+
+
+def typed(text: str, name: str, reading: Reading) -> Any:
+    """One value of the column `name`."""
+    form, doubt, odd = reading
+    point = "." if doubt.startswith("may be a number") else POINTS.get(form)
+    if (point or doubt) and text.lower() in MISSING:
+        return _Missing(text)
+    if point and (value := number(text, point)) is not None:
+        written = _Int(value) if value.is_integer() else _Float(value)
+        written.text, written.point = text, point
+        return written
+    if doubt and "date" not in doubt:
+        doubtful = (_Ambiguous if doubt.startswith("can mean") else _Doubtful)(text)
+        doubtful.doubt = f"In {name}, {odd} {doubt}."
+        return doubtful
+    return text
 
 
 def spelled(value: Any) -> str:
     """Without the noise that arithmetic leaves, such as in 0.30000000000000004 and 12.0."""
     if isinstance(value, datetime) and value.year == 1900:  # a time that was read without a date
         return f"{value.hour % 12 or 12}:{value:%M} {'ap'[value.hour // 12]}m ({value:%H:%M})"
-    return f"{value:.14g}" if type(value) is float and abs(value) < 1e14 else str(value)
+    if type(value) is not float:
+        return str(value)
+    is_round = abs(value) < 1e11 and f"{value:.14g}" == f"{value:.11g}"
+    return f"{value:.11g}" if is_round else str(value).removesuffix(".0")
