@@ -65,6 +65,7 @@ def test_fields_are_found_by_dotted_key_and_true_is_not_one():
     result = Result(run_id="r", status="completed", output='Here: {"a": [{"b": 1}]}')
     assert not list(judge.in_run(Expect(fields={"a.0.b": 1}), result))
     assert len(list(judge.in_run(Expect(fields={"a.0.b": True, "a.1": 1, "a.x": 1}), result))) == 3
+    assert list(judge.in_run(Expect(fields={"a": [{"b": True}]}), result))
 
 
 def test_files_are_compared_as_text_or_as_json(tmp_path):

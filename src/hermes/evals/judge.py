@@ -66,7 +66,14 @@ def _field(data: Any, key: str) -> Any:
 
 
 def _same(found: Any, wanted: Any) -> bool:
-    return bool(found == wanted) and isinstance(found, bool) == isinstance(wanted, bool)
+    """As `==`, but at no depth is true the same as 1."""
+    if found != wanted:
+        return False
+    if isinstance(wanted, dict):
+        return all(_same(found[key], value) for key, value in wanted.items())
+    if isinstance(wanted, list):
+        return all(map(_same, found, wanted))
+    return isinstance(found, bool) == isinstance(wanted, bool)
 
 
 def in_files(expect: Expect, workspace: Path, before: Mapping[str, bytes]) -> Iterator[str]:
