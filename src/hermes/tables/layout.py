@@ -160,7 +160,8 @@ def _header_index(sample: list[Row]) -> int:
         if used - columns <= {min(used, default=0)} or len(used - columns) * 4 < len(used)
     ] or [0]
     # Lines such as "Account,123" may be as wide, but then a blank line parts them from the table.
-    for index in (i for i in others[:15] if sample[i][0] > sample[i - 1][0] + 1):
+    ends = [line + "".join(cells).count("\n") for line, cells in sample]
+    for index in (i for i in others[:15] if sample[i][0] > ends[i - 1] + 1):
         preamble = _is_data(rows[first]) or not any(map(_is_data, rows[first:index]))
         if preamble and [*map(_is_data, rows[index : index + 2])] == [False, True]:
             return index

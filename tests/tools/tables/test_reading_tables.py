@@ -96,6 +96,11 @@ def test_decimal_commas_elsewhere_put_a_thousands_comma_in_doubt(ask):
         ask('a,b\n"1,234","1,5"\n', "SELECT a FROM data")
 
 
+def test_a_cell_of_several_lines_is_not_taken_for_the_gap_under_a_title():
+    table = layout.Table(layout.csv_rows('k,n\n"a\nb",\nc,d\ne,5\n', ","))
+    assert (table.names, len(list(table.rows()))) == (["k", "n"], 3)
+
+
 def test_missing_values_are_not_zeros(ask):
     assert ask("k,v\na,2\nb,N/A\nc,\nd,-\ne,4\n", "SELECT avg(v) FROM data").rows == [[3]]
 
