@@ -305,6 +305,7 @@ def test_a_passage_that_is_unchanged_cut_short_or_wrong_is_not_written(run, work
     [
         ("How many lines has a.txt?", "open('a.txt', 'w')"),
         ("How many lines has a.txt?", "open('new.txt', 'w')"),
+        ("From a.txt, list only the short ones.", "delete('a.txt')"),
         ("Copy a.txt to c.txt.", "os.replace('a.txt', 'c.txt')"),
         ("Copy a.txt to c.txt.", "shutil.copy('a.txt', 'b.txt')"),
         ("Delete a.txt.", "delete('b.txt')"),

@@ -7,6 +7,7 @@ from typing import BinaryIO
 
 from hermes.encoding import BOM, encoding_of
 
+NOT_TEXT = (".docx", ".xlsx", ".pptx", ".pdf", ".zip", ".png", ".jpg", ".jpeg")
 CHUNK = 2**20
 _NAMES = {"utf_8": "UTF-8", "gb18030": "GBK", "utf_16_le": "UTF-16", "utf_16_be": "UTF-16"}
 _WORD = re.compile(r"[\w+/=.~-]{0,256}", re.A)

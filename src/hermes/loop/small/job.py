@@ -10,7 +10,7 @@ from hermes.loop.small.pages import Page
 from hermes.loop.small.passages import passage
 from hermes.loop.small.programs import Bounds
 from hermes.loop.small.wish import Wish
-from hermes.loop.small.wording import mentions, readings
+from hermes.loop.small.wording import mentions, readings, terms
 from hermes.loop.values import Call, Outcome
 
 _ENDING = r"(?<!\w)\.{0}\b|\b{0} ?(files?\b|文件)"
@@ -50,7 +50,17 @@ class Job:
                 deeper = [file for file in files if file.endswith(f"/{name}")]
                 found += deeper[:2] or ([] if self.listed_all else [name])
         longest = (n for n in found if not any(n != other and other.endswith(n) for other in found))
-        return sorted(longest, key=self.task.find)
+        return sorted(longest, key=self.task.find) or self._implied()
+
+    def _implied(self) -> list[str]:
+        """The one file whose name has most of the words of a question that names none."""
+        wish, wanted = self.wish, terms(self.task)
+        if wish.files or wish.selects or not (wish.about_here and (wish.asks or wish.inquires)):
+            return []
+        scores = [len(wanted & terms(PurePosixPath(name).stem)) for name in self.files]
+        top = max(scores, default=0)
+        best = [name for name, score in zip(self.files, scores, strict=True) if 0 < score == top]
+        return best if len(best) == 1 else []
 
     @property
     def folders(self) -> list[str]:
@@ -90,8 +100,10 @@ class Job:
     def lacking(self) -> list[str]:
         """The missing files that it cannot do without."""
         wish = self.wish
-        only_reads = wish.asks or (not wish.creates if wish.changes else wish.computes)
-        needed = wish.files if only_reads and not self.named else wish.inputs
+        makes_none = wish.asks or (not wish.creates if wish.changes else wish.computes)
+        needed = wish.files if makes_none and not self.named else wish.inputs
+        if wish.operations and len(wish.files) > 1 and not (self.named or self.pattern):
+            needed = wish.files[:1]  # a copy or a move, from nothing
         return [] if self._own_tools else [name for name in needed if name in self.missing]
 
     @property
@@ -112,8 +124,18 @@ class Job:
     @property
     def must_change(self) -> bool:
         """It is ordered, or the task leads from a file that is there to one that is not."""
-        derives = self.named and not self.wish.asks and len(self.wish.files) > len(self.named)
+        derives = self.named and not self.wish.asks and self._new_names
         return self.wish.changes or bool(derives and (self.missing or self.changed))
+
+    @property
+    def _new_names(self) -> int:
+        """How many files the task names that were not there."""
+        bases = tuple(name.rpartition("/")[2] for name in self.named)
+        return sum(not name.endswith(bases) for name in self.wish.files)
+
+    @property
+    def only_reads(self) -> bool:
+        return self.wish.asks or (self.wish.inquires and not (self._new_names or self.wish.runs))
 
     @property
     def owes_change(self) -> bool:
@@ -144,7 +166,8 @@ class Job:
         """Why it is too early to answer."""
         if self.owes_change:
             return "Save the change: no file has changed yet."
-        if self.must_change and self.changed and self.missing:
+        made = set(self.changed) - set(self.files)  # a name may stand for another
+        if self.must_change and self.changed and self.missing and len(made) < self._new_names:
             return f"There is no {self.missing[0]} yet."
         wish, printed = self.wish, any(step.printed for step in self.steps if step.useful)
         reckons = wish.computes and (wish.about_files or self.pages or wish.has_figures)
@@ -155,9 +178,11 @@ class Job:
     @property
     def bounds(self) -> Bounds:
         wish = self.wish
-        if wish.asks:
+        if self.only_reads:
             return Bounds(create=False, change=[], remove=[])
         places = [*self.named, *self.changed] if self.named and not wish.sweeps else ["."]
         keeps = (wish.changes or wish.computes) and not wish.displaces
-        shorten = wish.shortens or len(self.named) > 1 or not wish.changes
-        return Bounds(change=places, remove=[] if keeps else places, shorten=shorten)
+        shorten = wish.shortens or len(self.named) > 1
+        return Bounds(
+            change=places, remove=[] if keeps else [*places, *self.folders], shorten=shorten
+        )

@@ -6,12 +6,17 @@ from typing import NamedTuple
 from hermes.loop.small import passages, programs
 from hermes.loop.small.job import Job
 from hermes.loop.small.scene import Scene
+from hermes.loop.small.wording import numbers
 
 REWRITE_AFTER = 2  # programs that got nowhere
 _ADVICE = {
     r"unsupported operand .*\bstr\b|could not convert": "Skip the values that are empty",
     r"IndexError|not enough values": "Skip empty lines",
     r"nothing to save": "Test with the in operator",
+    r"list indices must": "Go through the list with a for loop",
+    r"string indices must": "Each line is a string",
+    r"'generator' and": "Get each value with next() or sum()",
+    r"save them once": "Collect the values in a list, and save it at the end",
     r"would lose": "Keep all the other lines",
 }
 
@@ -56,14 +61,17 @@ def opening(scene: Scene, offer: Offer) -> str:
 def program_start(job: Job) -> str:
     """It loads the named files, and notes what to heed. A model follows its own comments."""
     wish = job.wish
-    pages = [page for page in job.pages.values() if page.is_text and not wish.runs]
+    pages = [page for page in job.pages.values() if page.can_load and not wish.runs]
     as_text = wish.counts_text or (job.must_change and not job.missing and not wish.by_line)
     loading = programs.loading(pages, as_text ^ (job.fruitless >= REWRITE_AFTER))
     if job.pattern:
         loading = f"names = files({job.pattern!r})\n"
     clock = programs.clock(job.task) if wish.tells_time and not pages else ""
     clues = [*wish.operations, *(clue for page in pages for clue in page.clues(job.task))]
+    clues += ["Counter(values)"] if wish.tallies and pages else []
     clues += ["read(name)"] if job.pattern and wish.searches else []
+    if not (pages or wish.about_files or clock) and len(given := numbers(job.task)) > 2:
+        clues += map(str, sorted(given))
     notes = [f"Useful: {', '.join(clues)}"] if clues else []
     failed = job.steps[len(job.steps) - job.fruitless :]
     errors = "\n".join(step.outcome.text for step in failed if step.outcome.error)
@@ -87,7 +95,7 @@ def _tools(scene: Scene) -> tuple[str, ...]:
     ):
         return ("run_shell",)
     barred = {"update_plan", *([] if job.listing is None else ["list_files"])}
-    if job.wish.asks:
+    if job.only_reads:
         barred |= {"write_file", "edit_file"}
     if "run_python" in scene.tools:
         if not (scene.own_tools or job.wish.runs) and (

@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from hermes.errors import ToolError
-from hermes.loop.small.wording import marked, mentions, terms
+from hermes.loop.small.wording import marked, mentions, numbers, terms
 from hermes.loop.text import count_tokens, head
 
 PROSE_TOKENS = 600
 DATA_TOKENS = 120
 DATA_LINES = 4
 MOST_CLUES = 5
+_TABLES = ("csv", "tsv", "xlsx")
+_RECORDS = re.compile(r"\[\s*\{|^ *- \w+:|\[\[", re.M)  # in JSON, YAML and TOML
 _HEADER = re.compile(r"\[([^,\]]*)([^\]]*)\]\n(.*?)(\[More: offset=\d+\])?", re.S)
 
 
@@ -34,7 +36,12 @@ class Page:
     def holds(self) -> str:
         """What `chores.load` gives for it."""
         kind = self.path.lower().rpartition(".")[2]
-        return {"csv": "rows", "tsv": "rows", "jsonl": "rows", "json": "data"}.get(kind, "lines")
+        is_table = kind in (*_TABLES, "jsonl")
+        return "rows" if is_table else "data" if kind == "json" else "lines"
+
+    @property
+    def can_load(self) -> bool:
+        return self.is_text or self.holds == "rows"
 
     @property
     def is_data(self) -> bool:
@@ -43,13 +50,15 @@ class Page:
     @property
     def is_legible(self) -> bool:
         """It is all in view, and has no records to go through."""
-        has_records = self.is_data or re.search(r"\[\s*\{|^\s*- \w+:|\[\[", self.text, re.M)
+        lines = self.text.split("\n")
+        repeats = any(lines.count(line) > 1 for line in lines[:40] if line[:1].isalnum())
+        has_records = self.is_data or repeats or _RECORDS.search(self.text)
         return not has_records and self.whole and count_tokens(self.text) <= PROSE_TOKENS
 
     @cached_property
     def table(self) -> list[list[str]]:
         """The header and the rows, without titles and totals. Empty if it is no table."""
-        if not self.path.lower().endswith((".csv", ".tsv")):
+        if self.path.lower().rpartition(".")[2] not in _TABLES:
             return []
         from hermes.tables.layout import Table, csv_rows, delimiter_of
 
@@ -79,7 +88,9 @@ class Page:
     def clues(self, task: str) -> list[str]:
         """What the task speaks of, as code. A model would guess where to look for it."""
         values = self._values(task)
-        clues = [f"row[{name!r}]" for name in self._columns(task) if name not in values.values()]
+        clues = [
+            self._column_clue(name) for name in self._columns(task) if name not in values.values()
+        ]
         clues += (f"row[{name!r}] == {value!r}" for value, name in values.items())
         lines = self.text.split("\n") if self.holds == "lines" else []
         clues += (f"{w!r} in line" for w in marked(task) if any(s.find(w) > 0 for s in lines))
@@ -104,7 +115,14 @@ class Page:
     def _columns(self, task: str) -> list[str]:
         task = task.replace(self.path, " ").lower()
         names = self.table[0] if self.table else []
-        return [n for n in names if any(mentions(task, n.lower() + end) for end in ("", "s"))]
+        wanted = terms(task) - terms(self.path)  # "tickets" in tickets.csv means rows
+        return [n for n in names if mentions(task, n.lower()) or set() < terms(n) <= wanted]
+
+    def _column_clue(self, name: str) -> str:
+        """With its values, if it has only two, such as yes and no."""
+        values = sorted({row[self.table[0].index(name)] for row in self.table[1:]})
+        is_flag = len(values) == 2 < len(self.table) - 2 and not numbers(" ".join(values))
+        return ", ".join(f"row[{name!r}] == {v!r}" for v in values) if is_flag else f"row[{name!r}]"
 
     def _values(self, task: str) -> dict[str, str]:
         """Each with its column."""

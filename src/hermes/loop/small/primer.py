@@ -120,6 +120,7 @@ save('poem.txt', lines)"""),
         "",
         "From 3 bags of 500 grams of rice, 12 friends take 90 grams each. How much is left?",
         _python("""
+# Useful: 3, 12, 90, 500
 # Subtract what the friends take from all the rice
 rice = 3 * 500
 taken = 12 * 90

@@ -14,6 +14,20 @@ _TIME = re.compile(r"\b([01]?\d|2[0-3])(?=:\d\d| ?[ap]m)(?::([0-5]\d))?(?: ?([ap
 _MODULES = re.compile(
     r"(?<![\w.'\"/])(collections|csv|glob|json|math|os|re|shutil|statistics|subprocess)\.\w"
 )
+_FORGOTTEN = {  # what it calls as if it were there
+    r"datetime\.(date|time)": "import datetime",
+    r"datetime(\.(strptime|now|today|fromiso)|\()": "from datetime import datetime",
+    r"timedelta\(": "from datetime import timedelta",
+    r"(Counter|defaultdict)\(": "from collections import Counter, defaultdict",
+    r"(mean|median)\(": "from statistics import mean, median",
+    r"(listdir|mkdir|makedirs)\(": "from os import listdir, makedirs, makedirs as mkdir",
+    r"(basename|exists|isfile|join)\(": "from os.path import basename, exists, isfile, join",
+    r"(get)?size\(": "from os.path import getsize, getsize as size",
+    r"Path\(": "from pathlib import Path",
+    r"write\(": "write = save",
+    r"rename\(": "rename = move",
+    r"remove\(": "remove = delete",
+}
 
 
 class Bounds(NamedTuple):
@@ -57,7 +71,8 @@ def completed(code: str, bounds: Bounds, must_print: bool) -> str:
     code = _respelled(code)
     if not bounds.create:  # it saves what it was asked to tell
         code = re.sub(r"(?m)^save\('[^']*', ", "print(", code)
-    imports = (f"import {name}" for name in dict.fromkeys(_MODULES.findall(code)))
+    imports = [f"import {name}" for name in dict.fromkeys(_MODULES.findall(code))]
+    imports += (line for use, line in _FORGOTTEN.items() if re.search(rf"(?<![\w.]){use}", code))
     limits = ", ".join(f"{name}={value!r}" for name, value in bounds._asdict().items())
     start = "\n".join([CHORES, *imports, f"keep_to({limits})"])
     return f"{start}\n\n{_printing(code) if must_print else code}"

@@ -181,8 +181,9 @@ def _tells(job: Job, call: Call, printed: str) -> bool:
         return not (seen and job.undone)
     if job.owes_change:
         return False
-    # A wrong program most often finds nothing, so that needs a second opinion.
-    return seen if _UNLIKELY.fullmatch(printed) else bool(printed) and not (seen and job.undone)
+    # A wrong program often finds nothing, or the wrong kind of thing. That needs a second opinion.
+    is_unlikely = _UNLIKELY.fullmatch(printed) or not re.search(job.wish.expects, printed)
+    return bool(printed) and seen if is_unlikely else bool(printed) and not (seen and job.undone)
 
 
 def _printed(call: Call, outcome: Outcome) -> str:

@@ -9,16 +9,24 @@ from hermes.loop.small.wording import FILE, QUOTED
 
 MOST_READ = 4000  # characters of a task
 
+_BIDDING = r"(^|[.,;:!?]\s+|\b(and|then|so|just|please|(can|could|would) you|you to)\s+)"
 # Only a plain order counts: a model that is pressed to change files will find one to change.
 _ORDER = re.compile(
-    r"(^|[.,;:!]\s+|\b(and|then|so|just|please|(can|could|would) you|you to)\s+)"
-    r"(create|rename|delete|remove|move|change|fix|replace|set|append|insert|put|save|store|copy"
+    _BIDDING + r"(create|rename|delete|remove|move|change|fix|replace|set|append|insert|put"
+    r"|save|store|copy"
     r"|update|edit|convert|turn|switch|enable|disable|raise|lower|increase|decrease|reduce|bump"
     r"|correct|mark|tick|drop|erase|strip|swap|prepend|duplicate|back up|export|get rid of"
     r"|comment out|uncomment|make(?! sure| a list)|write(?! (me|a summary))"
     r"|add(?!( \S+){0,6} (up|together)\b)|(join|merge|combine)(?=.*\binto\b))\s"
     r"|(?<![不别没勿要用])(创建|新建|写[入到进]|保存|存[到为成进]|删[除掉]|去掉|复制|备份|移[动到]"
-    r"|重命名|改[成为名到]|修改|更新|替换|换成|设[为成]|[追添]加|加[上一]|插入)(?!的|过|时间|日期)",
+    r"|重命名|改[成为名到]|修改|更新|替换|换成|设[为成]|[追添]加|加[上一个入到]|插入"
+    r"|调[到成为]|放[到进]|挪到|拷贝|合并|清空)(?!的|过|时间|日期)",
+    re.I | re.M,
+)
+_READING = re.compile(
+    _BIDDING + r"(list|show|find|give me|tell|count|print|name|work out|calculate|compute|add up"
+    r"|compare|look|check|read|summari[sz]e|describe|explain)\s"
+    r"|\A(?!.*[把将]).*(列出|找|查|看|读|统计|算|告诉|总结|求)",
     re.I | re.M,
 )
 _INQUIRY = re.compile(
@@ -67,6 +75,10 @@ class Wish:
         ordered = any(_ORDER.search(clause) for clause in clauses if clause not in questions)
         self.changes = self.about_files and ordered
         self.asks = bool(questions) and not ordered
+        self.inquires = not ordered and bool(_READING.search(own_words))
+        self.expects = (
+            r"\d" if says("how (many|much)", "多少") else r"[^\W\d]" if says("who", "谁") else ""
+        )
         self.reports = bool(questions) or says("tell me|report|how many", "告诉我")
         self.composes = not self.about_files and bool(
             re.match(r"\W*(please )?(write|draft|explain)\s|(请|帮我)*(写|解释)", task, re.I)
@@ -90,22 +102,32 @@ class Wish:
         )
         self.tells_time = says(r"\d\d?(:\d\d| ?[ap]m)|days (between|from|until|after|before)")
         self.counts_text = says(
-            "(many|the|of) (words|characters|times)", "[少几]个?(字|单词|次)|字数"
+            "(many|the|of) (words|characters|times)|(word|character) count",
+            "[少几]个?(字|单词|次)|字数",
         )
 
-        inside = says(
+        self.tallies = says(
+            r"count\b.*\b(per|each|by)|most (common|frequent\w*|often|popular|votes)|tally|won",
+            "出现.*最多|各有多少|次数",
+        )
+        renames = says("file ?names?|extensions?", "文件名|后缀|扩展名") and self.changes
+        inside = not renames and says(
             "lines?|rows?|columns?|words?|keys?|contents?|set|replace|change(?! the (file)?name)",
             r"[行列]|内容|字段|\.[a-z]+ ?(文件)?[里中]",
         )
         # It is about files as wholes, and not about what they hold.
-        self.handles = not inside and says(
-            r"bytes|(rename|move|copy|duplicate|back ?up|delete|remove|erase|zip|rid) "
-            r"((a|all|the|my|of|every|both|file|\S+(?= (files?|folders?)\b)) )*"
-            r"(\S*\.\w+|files?|folders?|director\w+|everything|it|them)",
-            "命名|改名|移动|移到|挪|复制|拷贝|备份|删|压缩|字节",
+        self.handles = (renames and not self.files) or (
+            not inside
+            and says(
+                r"bytes|(copy|backup) of"
+                r"|(rename|move|copy|duplicate|back ?up|delete|remove|erase|zip|rid) "
+                r"((a|all|the|my|of|every|both|file|\S+(?= (files?|folders?)\b)) )*"
+                r"(\S*\.\w+|files?|folders?|director\w+|everything|it|them)",
+                "命名|改名|移动|移到|挪|复制|拷贝|备份|删|压缩|字节",
+            )
         )
         operations = {
-            "move(source, target)": says("move|rename", "重命名|改名|移动|移到|挪"),
+            "move(source, target)": renames or says("move|rename", "重命名|改名|移动|移到|挪"),
             "copy(source, target)": says("copy|duplicate|back ?up", "复制|拷贝|备份"),
             "delete(name)": says("delete|remove|erase|rid", "删"),
         }
@@ -116,7 +138,7 @@ class Wish:
         )
         self.sweeps = says("files|folders|everything|others?", "所有|全部|每个|其他")
         self.selects = says(
-            r"files|(which|what|every|each|\w+est|the one) (\S+ )?file|all|everything",
+            r"files|file ?names|(which|what|every|each|\w+est|the one) (\S+ )?file|all|everything",
             "所有|全部|哪[个些]文件|[少几]个",
         )
         self.selects &= not says("except|but|other than|apart from|not|keep", "除了|不是|保留")
@@ -124,7 +146,7 @@ class Wish:
         self.searches = says(r"(mention|contain|talk|refer)\w*|says?|word|lines", "提到|包含|含有")
         self.displaces = says(
             "rename|move|delete|remove|erase|rid|clea[nr]|tidy|organi[sz]e|archive|folders?"
-            "|extensions?|name",
+            "|extensions?|(file)?names?",
             "命名|改名|移|挪|删|清|整理|归档|文件夹|目录|后缀",
         )
 

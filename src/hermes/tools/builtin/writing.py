@@ -16,11 +16,10 @@ from hermes.loop.values import Outcome
 from hermes.system.files import write_bytes
 from hermes.tools.context import Context
 from hermes.tools.paths import existing_file, shown, writable
-from hermes.tools.textfile import encoding_name, is_binary
+from hermes.tools.textfile import NOT_TEXT, encoding_name, is_binary
 from hermes.tools.tool import tool
 
 MOST_BYTES = 64 * 2**20
-_NOT_TEXT = (".docx", ".xlsx", ".pptx", ".pdf", ".zip", ".png", ".jpg", ".jpeg")
 _MASK_ADVICE = (
     f"{MASK} stands for a real value that you cannot see, and must not replace it. Nothing was "
     "written. Use edit_file on just the other lines."
@@ -39,7 +38,7 @@ def write_file(context: Context, path: str, content: _Content) -> Outcome:
         raise ToolError("content must be the file's text, as one string.", "invalid_arguments")
     if path.endswith("/"):
         raise ToolError(f"{path} is a folder. Name a file in it, and it is made.", "not_a_file")
-    if path.lower().endswith(_NOT_TEXT) and not content.startswith("%PDF-"):
+    if path.lower().endswith(NOT_TEXT) and not content.startswith("%PDF-"):
         raise ToolError(f"{path} is not a text format. Make it with run_python.", "binary_file")
     target = writable(context, path, f"New content:\n{content}")
     before, encoding = "", "utf_8"

@@ -8,9 +8,4 @@ from hermes.tools.chores.bounds import keep_to
 from hermes.tools.chores.contents import load, print, read, save
 from hermes.tools.chores.places import copy, delete, files, move
 
-rename, remove = move, delete  # a model guesses these names
-
-__all__ = [
-    "copy", "delete", "files", "keep_to", "load", "move", "print", "read", "remove", "rename",
-    "save",
-]  # fmt: skip
+__all__ = ["copy", "delete", "files", "keep_to", "load", "move", "print", "read", "save"]

@@ -16,13 +16,9 @@ from hermes.tools.chores.bounds import check_loss
 from hermes.tools.chores.numbers import Number, spelled, typed
 from hermes.tools.chores.sheets import Sheet, workbook
 from hermes.tools.sheets import SPREADSHEETS
-from hermes.tools.textfile import encoding_name, is_binary
+from hermes.tools.textfile import NOT_TEXT, encoding_name, is_binary
 
 _TABLES = (".csv", ".tsv")
-_NOT_TEXT = (
-    *SPREADSHEETS, ".doc", ".docx", ".odt", ".ppt", ".pptx", ".pdf", ".zip", ".gz", ".png", ".jpg",
-    ".jpeg", ".gif", ".webp",
-)  # fmt: skip
 
 
 class _Saved(NamedTuple):
@@ -55,12 +51,14 @@ def load(path: str) -> Any:
     return lines if reading.form == "text" else [typed(line, path, reading) for line in lines]
 
 
-def save(path: str, value: Any) -> None:
+def save(path: str, value: Any, header: object = None) -> None:
     """Text as it is, and anything else in the form that the name asks for."""
     target, kind, content = Path(path).resolve(), Path(path).suffix.lower(), _listed(value)
     if content is None or (isinstance(content, list | dict) and not content):
         raise ValueError(f"There is nothing to save in {path}.")
-    if kind in _NOT_TEXT or isinstance(content, bytes):
+    if isinstance(header, list) and isinstance(content, list) and not isinstance(content[0], dict):
+        content = [header, *content]  # dicts bring their own
+    if kind in (*NOT_TEXT, *SPREADSHEETS) or isinstance(content, bytes):
         raise ValueError(f"save writes only text, which {path} would not be. Use a library.")
     original = target.read_bytes() if target.exists() else None
     if original is not None and not os.access(target, os.W_OK):  # a rename gets past the mode
