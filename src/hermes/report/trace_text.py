@@ -171,6 +171,8 @@ class Teller:
             for message in request.messages:
                 title = f"result of {message.call.ref}" if message.call else message.role
                 yield from self._block(title, *_said(message))
+            if request.opening:
+                yield from self._block("opening of the reply, on llama.cpp", request.opening)
         reply = shown.reply
         said = _said(Message("assistant", reply.text, reply.calls, reasoning=reply.reasoning))
         faults = filter(None, [reply.fault, "cut off" if reply.cut_off else ""])

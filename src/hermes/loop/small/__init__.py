@@ -47,7 +47,8 @@ def adapt(request: Request, state: State) -> Request:
     offer, primed = moves.offer(scene), primer.primed(request.system, scene)
     opening = moves.opening(scene, offer)
     # Left alone, it can repeat itself until the window is full.
-    cap = request.max_tokens or state.output_cap or (PROGRAM_TOKENS if opening else REPLY_TOKENS)
+    is_brief = opening and (scene.job.named or scene.job.pattern)  # else it may hold a whole text
+    cap = request.max_tokens or state.output_cap or (PROGRAM_TOKENS if is_brief else REPLY_TOKENS)
     schema = state.setup.acceptance.schema
     if schema and scene.rejected and scene.rejected.value is None:  # it had the wrong form
         return replace(primed, max_tokens=cap, schema=schema)

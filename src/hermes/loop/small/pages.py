@@ -30,7 +30,8 @@ class Page:
         if not (parts := _HEADER.fullmatch(result)):
             return cls(path, result)
         is_text = "/" not in parts[1] and not parts[1].startswith("text of")
-        return cls(path, parts[3].rstrip("\n"), is_text, not parts[4])
+        text = "" if parts[2].endswith(" 0 lines") else parts[3].rstrip("\n")
+        return cls(path, text, is_text, not parts[4])
 
     @property
     def holds(self) -> str:

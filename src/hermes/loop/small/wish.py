@@ -1,7 +1,4 @@
-"""What the words of a task say about its kind, in English and Chinese.
-
-Most of these are guesses. So a guess that is missing leaves a model freer, and never less free.
-"""
+"""What the words of a task say about its kind, in English and Chinese."""
 
 import re
 
