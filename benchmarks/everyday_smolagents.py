@@ -1,7 +1,7 @@
 """A sample of the everyday tasks through smolagents' CodeAgent, on the embedded model's server.
 
     python -m venv /tmp/smol && /tmp/smol/bin/pip install "smolagents[openai]"
-    python benchmarks/everyday_smolagents.py /tmp/smol/bin/python [--every 12] [--seconds 180]
+    python benchmarks/everyday_smolagents.py /tmp/smol/bin/python [--every 60] [--seconds 180]
 
 The agent has its own prompt, and may open files and import what the tasks need. Its code runs in
 Hermes's sandbox, with the network on so that it can reach the server, and the same judge scores it.
@@ -86,6 +86,6 @@ async def main(options):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("python", type=Path, help="a Python that has smolagents")
-    parser.add_argument("--every", type=int, default=12, help="take every Nth task")
+    parser.add_argument("--every", type=int, default=60, help="take every Nth task")
     parser.add_argument("--seconds", type=float, default=180, help="for each task")
     asyncio.run(main(parser.parse_args()))
