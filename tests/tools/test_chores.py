@@ -421,3 +421,12 @@ def test_a_program_runs_in_the_sandbox_with_nothing_compiled(workspace, sandbox)
         outcome = run(run_python, code=completed(code, Bounds(), must_print=False))
     assert outcome.text == "[]"
     assert text("new.csv") == "k,n\nx,1.5\n"
+
+
+@pytest.mark.parametrize(("cell", "cause"), [("n/a", "In n, a value is missing"), ("7 kg", "7 kg")])
+def test_a_sum_over_a_cell_that_is_no_number_names_the_cause(cell, cause):
+    Path("a.csv").write_text(f"k,n\na,1\nb,{cell}\nc,3\n")
+    rows = load("a.csv")
+    with pytest.raises(ValueError, match=cause):
+        sum(row["n"] for row in rows)
+    assert "b: " + rows[1]["n"] == f"b: {cell}"

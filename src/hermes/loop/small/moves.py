@@ -10,7 +10,7 @@ from hermes.loop.small.wording import numbers
 
 REWRITE_AFTER = 2  # programs that got nowhere
 _ADVICE = {
-    r"unsupported operand .*\bstr\b|could not convert": "Skip the values that are empty",
+    r"unsupported operand .*\bstr\b|could not convert|is missing": "Skip the missing values",
     r"IndexError|not enough values": "Skip empty lines",
     r"nothing to save": "Test with the in operator",
     r"list indices must": "Go through the list with a for loop",

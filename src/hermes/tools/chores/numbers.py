@@ -41,7 +41,19 @@ class _Float(Number, float):
     pass
 
 
-class _Missing(str):
+class _NoNumber(str):
+    """Text in a column of numbers. Adding it to one says why it cannot be."""
+
+    doubt: str
+
+    def _refuse(self, *_: object) -> NoReturn:
+        raise ValueError(self.doubt)
+
+    def __radd__(self, other: object) -> str:
+        return f"{other}{self}" if isinstance(other, str) else self._refuse()
+
+
+class _Missing(_NoNumber):
     """Twice n/a is n/a."""
 
     def __mul__(self, other: object) -> Self:
@@ -50,15 +62,10 @@ class _Missing(str):
     __rmul__ = __mul__
 
 
-class _Doubtful(str):
+class _Doubtful(_NoNumber):
     """In a column that is not all numbers. As text, 12 * 2 would be 1212, and 9 more than 10."""
 
-    doubt: str
-
-    def _refuse(self, *_: object) -> NoReturn:
-        raise ValueError(self.doubt)
-
-    __mul__ = __rmul__ = __lt__ = __le__ = __gt__ = __ge__ = _refuse
+    __mul__ = __rmul__ = __lt__ = __le__ = __gt__ = __ge__ = _NoNumber._refuse
 
 
 class _Ambiguous(_Doubtful):
@@ -72,7 +79,9 @@ def typed(text: str, name: str, reading: Reading) -> Any:
     form, doubt, odd = reading
     point = "." if doubt.startswith("may be a number") else POINTS.get(form)
     if (point or doubt) and text.lower() in MISSING:
-        return _Missing(text)
+        missing = _Missing(text)
+        missing.doubt = f"In {name}, a value is missing: {text!r}."
+        return missing
     if point and (value := number(text, point)) is not None:
         written = _Int(value) if value.is_integer() else _Float(value)
         written.text, written.point = text, point
