@@ -26,10 +26,10 @@ value ::= string | number | boolean | array | object | "null"
 _KINDS = ("string", "integer", "number", "boolean", "array", "object")
 
 
-def of(scene: Scene, offer: moves.Offer) -> str:
+def of(scene: Scene, offer: moves.Offer, opening: str) -> str:
     """For what follows the opening, if the reply has one."""
     job = scene.job
-    if moves.opening(scene, offer):
+    if opening:
         return f"root ::= {'passage' if offer.passage else 'program'}{_RULES}"
     program = f"({_text(moves.program_start(job))} program)"
     choices = [program if t == "run_python" else _action(scene.tools[t], job) for t in offer.tools]

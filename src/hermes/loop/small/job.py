@@ -10,7 +10,7 @@ from hermes.loop.small.pages import Page
 from hermes.loop.small.passages import passage
 from hermes.loop.small.programs import Bounds
 from hermes.loop.small.wish import Wish
-from hermes.loop.small.wording import mentions, readings, terms
+from hermes.loop.small.wording import closest, mentions, readings
 from hermes.loop.values import Call, Outcome
 
 _ENDING = r"(?<!\w)\.{0}\b|\b{0} ?(files?\b|文件)"
@@ -30,18 +30,17 @@ class Job:
     def __init__(self, task: str, own_tools: bool, can_program: bool) -> None:
         self.task, self.wish = task, Wish(task)
         self._own_tools, self._can_program = own_tools, can_program
-        self.listing: list[str] | None = None
-        self.listed_all = False
+        self.take_listing(None, whole=False)
         self.looked_at: set[str] = set()
         self.pages: dict[str, Page] = {}
         self.steps: list[Step] = []
 
-    @property
-    def files(self) -> list[str]:
-        return [name for name in self.listing or () if not name.endswith("/")]
+    def take_listing(self, listing: list[str] | None, whole: bool) -> None:
+        self.listing, self.listed_all = listing, whole
+        self.files = [name for name in listing or () if not name.endswith("/")]
+        self.named = self._named()
 
-    @property
-    def named(self) -> list[str]:
+    def _named(self) -> list[str]:
         """The files that the task names and that are there, or may be in a listing cut short."""
         files = self.files
         found = [name for name in files if mentions(self.task, name)]
@@ -54,13 +53,11 @@ class Job:
 
     def _implied(self) -> list[str]:
         """The one file whose name has most of the words of a question that names none."""
-        wish, wanted = self.wish, terms(self.task)
+        wish = self.wish
         if wish.files or wish.selects or not (wish.about_here and (wish.asks or wish.inquires)):
             return []
-        scores = [len(wanted & terms(PurePosixPath(name).stem)) for name in self.files]
-        top = max(scores, default=0)
-        best = [name for name, score in zip(self.files, scores, strict=True) if 0 < score == top]
-        return best if len(best) == 1 else []
+        at = closest(self.task, [PurePosixPath(name).stem for name in self.files])
+        return [] if at is None else [self.files[at]]
 
     @property
     def folders(self) -> list[str]:

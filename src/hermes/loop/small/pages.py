@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from hermes.errors import ToolError
-from hermes.loop.small.wording import marked, mentions, numbers, terms
+from hermes.loop.small.wording import closest, marked, mentions, numbers, terms
 from hermes.loop.text import count_tokens, head
 
 PROSE_TOKENS = 600
@@ -99,19 +99,14 @@ class Page:
 
     def focused(self, task: str) -> str:
         """For a question: only the entry that it names, or else the page and its closest line."""
-        wanted, lines = terms(task.replace(self.path, "")), self.text.split("\n")
-
-        def closest(parts: list[str]) -> str:
-            scores = [len(wanted & terms(part)) for part in parts]
-            return lines[scores.index(max(scores))] if scores.count(max(scores)) == 1 else ""
-
+        task, lines = task.replace(self.path, ""), self.text.split("\n")
         if len(lines) < 2 or re.search(r"^[ \t\[{#]", self.text, re.M):  # a line needs those above
             return self.shown()
         entries = [re.match(r"(.{1,40}?)(: |：|\t| - | = )\S", line) for line in lines]
-        if line := closest([entry[1] if entry else "" for entry in entries]):
-            return f"{self.path}:\n{line}"
-        line = closest(lines)
-        return f"{self.shown()}\n\nThe line that matters: {line}" if line else self.shown()
+        if (at := closest(task, [entry[1] if entry else "" for entry in entries])) is not None:
+            return f"{self.path}:\n{lines[at]}"
+        at = closest(task, lines)
+        return self.shown() + ("" if at is None else f"\n\nThe line that matters: {lines[at]}")
 
     def _columns(self, task: str) -> list[str]:
         task = task.replace(self.path, " ").lower()

@@ -1,7 +1,5 @@
 """A small change is made by writing its passage again. In a program, the model misses the spot."""
 
-from difflib import SequenceMatcher
-
 from hermes.loop.small.pages import Page
 from hermes.loop.small.wording import numbers, terms
 
@@ -19,9 +17,10 @@ def passage(page: Page, task: str) -> str:
     wanted, lines = terms(task.replace(page.path, "")), page.text.split("\n")
     windows = ["\n".join(lines[n : n + PASSAGE_LINES]) for n in range(len(lines))]
     scores = [len(wanted & terms(window)) for window in windows]
-    best = [n for n, score in enumerate(scores) if score == max(scores)]
+    top = max(scores)
+    best = [n for n, score in enumerate(scores) if score == top]
     found = windows[best[len(best) // 2]].strip("\n")
-    is_one_place = max(scores) and best[-1] - best[0] < PASSAGE_LINES
+    is_one_place = top and best[-1] - best[0] < PASSAGE_LINES
     return found if is_one_place and len(found.encode()) <= 2 * PASSAGE_BYTES else ""
 
 
@@ -31,6 +30,8 @@ def heading(path: str) -> str:
 
 def merged(old: str, new: str) -> str:
     """The new lines among the old empty ones, which a model does not keep count of."""
+    from difflib import SequenceMatcher
+
     lines = old.split("\n")
     places = [n for n, line in enumerate(lines) if line.strip()]
     before, after = _filled(old), _filled(new)
@@ -47,6 +48,8 @@ def merged(old: str, new: str) -> str:
 
 
 def objection(old: str, new: str, task: str, may_shorten: bool) -> str:
+    from difflib import SequenceMatcher
+
     before, after = _filled(old), _filled(new)
     kept = sum(block.size for block in SequenceMatcher(None, before, after).get_matching_blocks())
     if before == after:

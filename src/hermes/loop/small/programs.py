@@ -3,7 +3,6 @@
 import ast
 import re
 from collections.abc import Sequence
-from difflib import get_close_matches
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -84,6 +83,8 @@ def own_part(code: str) -> str:
 
 def _respelled(code: str) -> str:
     """It slips on the names that it was given for its files."""
+    from difflib import get_close_matches
+
     given = re.findall(r"^(\w+_\w+) = load\(", code, re.M)
 
     def nearest(word: re.Match[str]) -> str:

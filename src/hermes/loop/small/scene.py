@@ -103,8 +103,8 @@ class Scene:
         job = self.job
         if call.name == "list_files":
             lines = result.text.split("\n")[1:] if result.ok else []
-            job.listing = [re.sub(r" \d+$", "", n) for n in lines if not n.startswith("[")]
-            job.listed_all = result.ok and not any(line.startswith("[") for line in lines)
+            names = [re.sub(r" \d+$", "", line) for line in lines if not line.startswith("[")]
+            job.take_listing(names, whole=result.ok and len(names) == len(lines))
             self._unsaid.append(_files_line(job))
             return
         job.looked_at.add(path := call.arguments["path"])

@@ -42,6 +42,14 @@ def terms(text: str) -> set[str]:
     return words | set(re.findall(rf"(?=({HAN.pattern}{{2}}))", text))
 
 
+def closest(task: str, texts: list[str]) -> int | None:
+    """The place of the one text that has most of the task's words."""
+    wanted = terms(task)
+    scores = [len(wanted & terms(text)) for text in texts]
+    top = max(scores, default=0)
+    return scores.index(top) if top and scores.count(top) == 1 else None
+
+
 def numbers(text: str) -> set[Decimal]:
     found = _NUMBER.findall(_NOT_PART_OF_A_NUMBER.sub("", text))
     return {Decimal(number[:24]) for number in found}
