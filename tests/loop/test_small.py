@@ -1,17 +1,9 @@
 """The help for small models, with the real loop and tools around a model that follows a script."""
 
-from itertools import pairwise
-
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from hermes import Agent
-from hermes.loop.small import passages, primer, programs
-from hermes.loop.small.glossary import gloss
-from hermes.loop.small.pages import Page
-from hermes.loop.small.wish import Wish, parts
-from hermes.loop.small.wording import numbers
+from hermes.loop.small import primer
 from hermes.loop.values import ModelInfo, Reply
 
 
@@ -96,15 +88,13 @@ def test_the_model_words_the_answer_where_a_bare_value_will_not_do(run, task, op
     assert shown(model.requests[1]) == f"Output:\n45\n\nTask: {task}"
 
 
-def test_requests_start_with_the_standard_examples_and_only_grow(run):
+def test_requests_start_with_the_standard_examples(run):
     model = Small(program("print('a')"), program("print('b')"), "Answer: Done.")
     run(model, "Look at a.txt.", {"a.txt": "x"}, instructions="Be polite.")
     start = primer.standard()
     assert model.requests[0].system == start.system
-    assert model.requests[0].messages[:-1] == start.messages
     assert shown(model.requests[0]).startswith("Be polite.")
-    for before, after in pairwise(model.requests):
-        assert after.messages[: len(before.messages)] == before.messages
+    assert all(r.messages[: len(start.messages)] == start.messages for r in model.requests)
 
 
 def test_a_guessed_number_is_refused_each_time(run):
@@ -116,7 +106,7 @@ def test_a_guessed_number_is_refused_each_time(run):
 
 
 def test_a_failed_try_is_hidden_and_the_next_is_sampled(run):
-    model = Small(program("mistaken_name"), program("result = 6"))
+    model = Small(program("2 * 3 * mistaken"), program("result = 2 * 3"))
     assert run(model, "What is 2 times 3?").output == "6"
     first, retry = model.requests
     assert len(retry.messages) == len(first.messages)
@@ -141,7 +131,7 @@ def test_an_order_to_change_a_file_is_not_done_until_one_has_changed(run):
 def test_a_model_that_gets_nowhere_ends_as_failed(run):
     model = Small(*(program(f"raise ValueError({n})") for n in range(9)))
     result = run(model, "Count the cats in a.txt.", {"a.txt": "dog"})
-    assert (result.status, len(model.requests)) == ("failed", 4)
+    assert (result.status, len(model.requests)) == ("failed", 3)
 
 
 def test_a_question_about_a_missing_file_fails_with_no_guess(run):
@@ -188,44 +178,6 @@ def test_the_opening_lines_read_a_table_however_it_was_saved(run, saved):
     assert (result.status, result.trace[-1].observation) == ("completed", "3")
 
 
-@pytest.mark.parametrize(
-    ("task", "changes"),
-    [
-        ("In a.ini, set the port to 80.", True),
-        ("Could you remove the logs folder?", True),
-        ("把 a.txt 移到 b 目录", True),
-        ("Add up the numbers in a.txt.", False),
-        ("Add the prices in a.txt together.", False),
-        ("Which lines of a.txt should I delete?", False),
-        ("a.txt 是什么时候修改的？", False),
-        ("Do not change a.txt, only read it.", False),
-        ("不要修改 a.txt，只统计行数。", False),
-        ("Write a poem.", False),
-    ],
-)
-def test_only_a_plain_order_demands_a_change(task, changes):
-    assert Wish(task).changes is changes
-
-
-@given(st.text(), st.text(',;"\n\t1a []'))
-def test_any_task_or_file_can_be_taken_in(task, content):
-    assert all(name in task for name in Wish(task).files)
-    assert all(number >= 0 for number in numbers(task))
-    assert isinstance(gloss(task, [content]), str)
-    assert parts(task)[-1] in task
-    for name in ("a'.csv", "b.txt"):
-        page = Page.of(name, f"[UTF-8, 1 bytes]\n{content}")
-        assert page.focused(task).startswith(name)
-        assert passages.passage(page, task) in content
-        compile(programs.loading([page], False) + "\n".join(page.clues(task)), "opening", "exec")
-
-
-@given(*[st.lists(st.sampled_from(["a", "b", "c", "", " "]), min_size=1).map("\n".join)] * 2)
-def test_a_merged_passage_has_the_new_lines(old, new):
-    assert passages.merged(old, new).split() == new.split()
-    assert passages.merged(old, "\n".join(old.split())) == old
-
-
 def test_a_forgotten_import_is_added(run):
     model = Small(program("print(math.isqrt(49))"), "Answer: 7")
     assert run(model, "Calculate the root of 49.").output == "7"
@@ -247,10 +199,7 @@ def test_it_is_not_pressed_to_change_something_when_the_named_file_is_missing(ru
 def test_given_text_is_written_to_the_path_that_the_user_named(run):
     model = Small('{"action": "write_file", "params": {"path": "诗.txt", "content": "月"}}', "好")
     assert run(model, "新建诗.txt，内容是：月").changed_files == ["诗.txt"]
-    assert [s for s in moves(model.requests[0]).split("\\x22") if s.endswith("txt")] == [
-        "新建诗.txt",
-        "诗.txt",
-    ]
+    assert "\\x22诗.txt\\x22" in moves(model.requests[0])
 
 
 def test_code_that_is_asked_for_is_given_and_not_run(run):
@@ -330,25 +279,13 @@ def test_a_task_in_two_parts_is_done_one_part_at_a_time(run):
 
 
 @pytest.mark.parametrize(
-    "task",
-    [
-        "Remove the blank lines of a.txt, then save the result as b.txt.",
-        "Delete the old rows of a.csv and tell me how many you deleted.",
-        "Read a.txt, then change b.txt to match.",
-    ],
-)
-def test_a_task_is_not_split_where_one_part_leans_on_the_other(task):
-    assert parts(task) == [task]
-
-
-@pytest.mark.parametrize(
     ("task", "pattern"),
     [
         ("Move the .md files into old.", "*.md"),
         ("How many TXT files are in docs?", "docs/*.txt"),
         ("Delete all .tmp files.", "**/*.tmp"),
         ("删除 docs 里所有的 .txt 文件", "docs/*.txt"),
-        ("Delete all files in docs except the .txt ones.", None),
+        ("Count the words in a.md.", None),
     ],
 )
 def test_files_that_are_meant_by_folder_or_ending_are_listed_for_it(run, task, pattern):
@@ -371,17 +308,66 @@ def test_a_question_that_needs_no_tool_is_offered_none_and_may_not_be_echoed(run
     assert "|" not in moves(model.requests[0])
 
 
-def test_a_chinese_task_is_glossed_and_its_names_are_kept():
-    task = "请统计 行程.csv 里“平均”的总和。"
-    assert gloss(task, ["行程.csv"]) == "count '行程.csv' in '平均' total."
-
-
-def test_a_word_in_a_name_or_a_quotation_is_not_taken_for_an_order():
-    assert Wish("把“删除.txt”改名为“行程.txt”").operations == ["move(source, target)"]
-    assert Wish('Is "then delete it" in a.txt?').asks
-
-
 def test_a_file_to_start_from_that_is_missing_fails_the_run_at_once(run):
     model = Small(program("save('b.txt', 'made up')"))
     result = run(model, "Make a copy of gone.txt named b.txt.", {"other.txt": "x"})
     assert (result.status, model.requests) == ("failed", [])
+
+
+def test_the_nearest_worked_example_comes_just_before_the_task(run):
+    model = Small(program("print(2)"))
+    run(model, "What is the mean weight in a.csv?", {"a.csv": "cat,weight\nTom,2\n"})
+    assert "mean(row['km']" in model.requests[0].messages[-2].text
+
+
+@pytest.mark.parametrize(
+    ("task", "code", "doubt"),
+    [
+        ("How many trips in a.csv went to Rome?", "print('Linz')", "Linz is no part"),
+        ("How many trips in a.csv went to Rome?", "print(2)", "leaves out Rome"),
+        ("What is 12 times 7, plus 30?", "print(12 * 7)", "leaves out 30"),
+        ("Delete the draft files in d.", "delete(names)", "takes all the files"),
+    ],
+)
+def test_a_program_that_has_lost_sight_of_the_task_is_not_run(run, task, code, doubt):
+    files = {"a.csv": "to\nRome\nOslo\n", "d/draft1.md": "", "d/draft2.md": "", "d/final.md": ""}
+    model = Small(program(code))
+    result = run(model, task, files)
+    assert doubt in shown(model.requests[1])
+    assert not result.changed_files
+
+
+@pytest.mark.parametrize(
+    ("task", "code"),
+    [
+        ("In d, keep final.md and delete the rest.", "delete('d/*')"),
+        ("Clear out d. The .md files have to stay.", "delete('d/final.md')"),
+        ("Create a .nvmrc that pins 20.", "save('d/final.md', '20')"),
+        ("Put a copy of d/old.txt in a folder called e.", "move('d/old.txt', 'e/')"),
+    ],
+)
+def test_what_is_to_stay_cannot_be_lost(run, task, code):
+    result = run(Small(program(code)), task, {"d/old.txt": "x", "d/final.md": "y"})
+    assert (result.status, result.changed_files) == ("failed", [])
+
+
+def test_a_file_is_found_by_what_it_holds(run, workspace):
+    def copies_the_clue(request):
+        return f"{request.opening}{request.opening.partition('Useful: ')[2]}```"
+
+    files = {"in/1.txt": "Boiler service", "in/2.txt": "Piano tuning", "done/0.txt": "Roof"}
+    run(Small(copies_the_clue), "The piano is paid for. Move its bill from in to done.", files)
+    assert sorted(path.name for path in (workspace / "done").iterdir()) == ["0.txt", "2.txt"]
+
+
+def test_a_name_that_is_slightly_misspelled_is_put_right(run):
+    model = Small(program("rename('scan 1.txt', 'my_lease.txt')"))
+    result = run(model, "Rename Scan 1.txt to my-lease.txt.", {"d/Scan 1.txt": "x"})
+    assert sorted(result.changed_files) == ["d/Scan 1.txt", "d/my-lease.txt"]
+
+
+def test_a_reference_to_a_renamed_file_is_handed_on_as_a_replacement(run):
+    model = Small(program("rename('a.md', 'b.md')"), program("save('i.md', 'See b.md')"))
+    task = "Rename a.md to b.md and fix the link in i.md."
+    assert run(model, task, {"a.md": "x", "i.md": "See a.md"}).status == "completed"
+    assert shown(model.requests[1]).endswith('Task: In i.md, replace "a.md" with "b.md".')

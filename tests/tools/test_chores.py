@@ -342,7 +342,7 @@ def attempts(tmp_path):
             "    except Exception as error:\n"
             "        if type(error).__name__ != 'OffTask': raise\n        print(line)\n"
         )
-        argv = [sys.executable, "-c", completed(code, Bounds(**bounds), must_print=False)]
+        argv = [sys.executable, "-c", completed(code, [], Bounds(**bounds), must_print=False)]
         done = subprocess.run(
             argv, env=os.environ | {"TMPDIR": str(temp)}, capture_output=True, text=True
         )
@@ -418,7 +418,7 @@ def test_a_program_runs_in_the_sandbox_with_nothing_compiled(workspace, sandbox)
         "import sys\nsave('new.csv', load('t.csv'))\nprint({'msgspec', 'numpy'} & {*sys.modules})"
     )
     with session(workspace, sandbox, granted={"command:no_sandbox"}) as run:
-        outcome = run(run_python, code=completed(code, Bounds(), must_print=False))
+        outcome = run(run_python, code=completed(code, [], Bounds(), must_print=False))
     assert outcome.text == "[]"
     assert text("new.csv") == "k,n\nx,1.5\n"
 
@@ -430,3 +430,37 @@ def test_a_sum_over_a_cell_that_is_no_number_names_the_cause(cell, cause):
     with pytest.raises(ValueError, match=cause):
         sum(row["n"] for row in rows)
     assert "b: " + rows[1]["n"] == f"b: {cell}"
+
+
+def test_a_renamed_file_stays_in_its_folder_unless_another_is_named():
+    touch("d/a.txt", "d/b.txt")
+    chores.rename("d/a.txt", "c.txt")
+    chores.rename("d/b.txt", "e/b.txt")
+    assert files() == ["d/c.txt", "e/b.txt"]
+
+
+def test_words_are_found_whole():
+    assert not chores.has("unpaid 120", "paid", 12)
+    assert chores.has("Two Invoices", "bill", "invoice")
+    assert chores.has("状态已作废", "作废")
+
+
+def test_an_exact_cell_is_found_before_a_part_of_one():
+    rows = [{"name": "Bo Lund"}, {"name": "Bo"}]
+    assert [chores.find(rows, name) for name in ("Lund", "Bo")] == rows
+    with pytest.raises(LookupError, match="Nothing has 'Cy'"):
+        chores.find(rows, "Cy")
+
+
+def test_dates_and_times_are_not_among_the_numbers_of_a_line():
+    assert chores.numbers_in("2021-05-02 07:10 pump-3 moved 1,200.5 l, -4 C") == [3, 1200.5, -4]
+
+
+def test_a_missing_value_does_not_count_towards_the_mean():
+    assert chores.mean(row["n"] for row in load(put("a.csv", "k,n\na,2\nb,n/a\nc,4\n"))) == 3
+
+
+def test_a_template_is_filled_in_full_or_not_at_all():
+    assert chores.fill(["Dear NAME, OK:", "{n}"], {"name": "Bo", "n": 2.0}) == "Dear Bo, OK:\n2"
+    with pytest.raises(KeyError, match="room"):
+        chores.fill("{name} {room}", {"name": "Bo"})

@@ -57,3 +57,16 @@ def to_json(value: Any) -> str:
     import msgspec  # compiled, so `tools.chores` could not load it in a container
 
     return msgspec.json.encode(value, enc_hook=str).decode()
+
+
+def has(text: object, *phrases: object) -> bool:
+    """Any of them, as whole words: "unpaid" has no "paid". Small letters match capitals too."""
+    return any(_as_words(str(phrase)).search(str(text)) for phrase in phrases)
+
+
+def _as_words(phrase: str) -> re.Pattern[str]:
+    first, last = phrase[:1], phrase[-1:]
+    start = r"(?<![A-Za-z])" if first.isalpha() else r"(?<!\d)" * first.isdigit()
+    end = r"(e?s)?(?![A-Za-z])" if last.isalpha() else r"(?!\d)" * last.isdigit()
+    pattern = start * first.isascii() + re.escape(phrase) + end * last.isascii()
+    return re.compile(pattern, re.I if phrase.islower() else 0)

@@ -10,23 +10,23 @@ import re
 from msgspec.structs import replace
 
 from hermes.loop import events as ev
-from hermes.loop.small import grammar, moves, passages, primer, programs
+from hermes.loop.small import doubts, examples, grammar, moves, passages, primer, programs
 from hermes.loop.small.job import Job
-from hermes.loop.small.scene import GUESS, LOOK, Scene
-from hermes.loop.small.wording import HAN, numbers
+from hermes.loop.small.scene import LOOK, Scene
+from hermes.loop.small.wording import HAN, terms
 from hermes.loop.state import State
 from hermes.loop.text import one_line
 from hermes.loop.values import Call, Json, Reply, Request
 
 SMALL_PARAMETERS = 3.5e9  # a model with no more than this gets the help
-MOST_FRUITLESS = 4  # tries in a row
-MOST_TRIES = 7  # in all, while the task is plainly not done
-MOST_OPENED = 4  # files
+MOST_FRUITLESS = 3  # tries in a row
+MOST_TRIES = 5  # in all, while the task is plainly not done
+MOST_SOUGHT = 40  # words
 LINES_READ = 100
 REPLY_TOKENS = 700
-PROGRAM_TOKENS = 300
+PROGRAM_TOKENS = 220
 ANSWER_CHARACTERS = 300  # a longer output is put in words by the model
-RETRY_TEMPERATURE = 0.7
+RETRY_TEMPERATURE = 0.5
 _PROGRAM = re.compile(r"\s*```(?:python|py)?\n(.*?)\n?```", re.S)
 _PASSAGE = re.compile(r"\s*New [^\n]*\n```\w*\n(.*?)\n*```", re.S)
 
@@ -44,8 +44,10 @@ def lead(state: State) -> Reply | ev.Stopped | None:
 
 def adapt(request: Request, state: State) -> Request:
     scene = Scene(state)
-    offer, primed = moves.offer(scene), primer.primed(request.system, scene)
+    offer = moves.offer(scene)
     opening = moves.opening(scene, offer)
+    like = examples.nearest(scene.job, bool(offer.passage)) if opening else None
+    primed = primer.primed(request.system, scene, like)
     # Left alone, it can repeat itself until the window is full.
     is_brief = opening and (scene.job.named or scene.job.pattern)  # else it may hold a whole text
     cap = request.max_tokens or state.output_cap or (PROGRAM_TOKENS if is_brief else REPLY_TOKENS)
@@ -69,9 +71,12 @@ def read(reply: Reply, state: State) -> Reply:
     scene = Scene(state)
     job = scene.job
     if (program := _PROGRAM.match(reply.text)) and "run_python" in scene.tools:
+        if fault := doubts.of_program(program[1], scene):
+            return replace(reply, fault=fault)
         # A check may demand more than the task says.
         bounds = programs.Bounds() if state.setup.acceptance.has_checks else job.bounds
-        code = programs.completed(program[1], bounds, must_print=not job.must_change)
+        names = [*job.named, *job.wish.files]
+        code = programs.completed(program[1], names, bounds, must_print=not job.must_change)
         return replace(reply, text="", calls=(Call("run_python", {"code": code}),))
     if (rewritten := _PASSAGE.match(reply.text)) and (old := job.passage):
         path, new = job.named[0], rewritten[1]
@@ -80,20 +85,8 @@ def read(reply: Reply, state: State) -> Reply:
         edit = Call("edit_file", {"path": path, "old": old, "new": passages.merged(old, new)})
         return replace(reply, text="", calls=(edit,))
     answer = reply.text.strip().removeprefix("Answer:").strip()
-    fault = _doubt(answer, scene)
+    fault = doubts.of_answer(answer, scene)
     return replace(reply, fault=fault) if fault else replace(reply, text=answer)
-
-
-def _doubt(answer: str, scene: Scene) -> str:
-    job = scene.job
-    if job.is_talk:
-        echoes = answer.endswith(("?", "？")) and answer.endswith(job.task.strip()[-6:])
-        return "it only repeats the question" if echoes else ""
-    factual = job.pages or job.steps or (job.wish.computes and not job.wish.composes)
-    known = numbers(scene.evidence)
-    known |= {round(number, places) for number in known for places in range(4)}
-    guessed = numbers(answer) - known if factual and "run_python" in scene.tools else ()
-    return f"{min(guessed)} {GUESS}" if guessed else ""
 
 
 def _looks(scene: Scene) -> list[Call]:
@@ -102,8 +95,10 @@ def _looks(scene: Scene) -> list[Call]:
         return []
     if job.listing is None:
         return [Call("list_files")]
-    opened = [] if job.wish.handles or job.wish.locates else job.named[:MOST_OPENED]
-    unread = (name for name in opened if name not in job.looked_at)
+    if job.to_search and not job.searched and "search_files" in scene.tools:
+        wanted = "|".join(sorted(terms(job.wish.words))[:MOST_SOUGHT])
+        return [Call("search_files", {"pattern": f"(?i){wanted}"})] if wanted else []
+    unread = (name for name in job.to_open if name not in job.looked_at)
     return [Call("read_file", {"path": name, "limit": LINES_READ}) for name in unread]
 
 
@@ -115,7 +110,7 @@ def _conclusion(scene: Scene) -> str:
         return ""
     last = job.steps[-1]
     printed = last.printed if last.call.name == "run_python" else ""
-    is_answer = printed and not (job.wish.discusses or job.wish.runs)
+    is_answer = printed and not (job.wish.says("discusses") or job.wish.runs)
     is_done = job.changed and (job.must_change or job.named)
     if len(printed) > ANSWER_CHARACTERS or not (is_answer or is_done):
         return ""
@@ -131,7 +126,7 @@ def _why_hopeless(job: Job) -> str:
         if outcome.error == "denied":
             return "A call that the task needs was refused."
         # Another try would start from what is left of the file, and call the result a success.
-        if harmed := [name for name in outcome.changed if name in job.pages]:
+        if harmed := [name for name in outcome.changed if name in (*job.files, *job.pages)]:
             return f"A program failed while it was changing {harmed[0]}. `hermes undo` restores it."
     if job.fruitless >= MOST_FRUITLESS or (job.undone and len(job.steps) >= MOST_TRIES):
         return f"The model got nowhere in {len(job.steps)} tries."

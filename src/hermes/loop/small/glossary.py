@@ -12,7 +12,7 @@ _ENTRIES = """
 表头=header; 标题=title; 单词 词=word; 字 字符=character; 数 数字=number; 名字 姓名 名称=name
 值=value; 创建 新建 建=create; 复制 拷贝 备份=copy; 移动 移 挪 放=move
 重命名 改名 命名 更名=rename; 删除 删掉 删 去掉 移除 清除=delete; 保留=keep
-保存 存 写入 写 导出 输出=save; 读取 读=read; 运行 执行=run
+保存 存 写入 写上 写下 写进 写 导出 输出=save; 读取 读=read; 运行 执行=run
 改成 改为 换成 替换为 替换成 设为 设置为 设成 调成 调到 改到=change to; 修改 改 更新=change
 替换=replace; 添加 追加 增加 加上 加入 补上 加=add; 插入=insert; 合并 拼接=join
 转换 转成 转为=convert to; 排序 排列=sort; 从小到大 从低到高 升序=ascending
@@ -35,19 +35,30 @@ _ENTRIES = """
 分给 平分=share among; 价格 单价=price; 金额=amount; 数量=quantity; 元 块=yuan; 折扣 打折=discount
 人=people; 年=year; 月=month; 天=day; 周 星期=week; 小时=hour; 分钟=minute; 秒=second
 公里 千米=km; 公斤 千克=kg; 克=gram; 米=metre; 面积=area; 周长=perimeter; 速度=speed; 长=length
-宽=width
+宽=width; 平摊 均摊 分摊=split evenly; 每人=each person; 原价=full price; 现在=now; 今天=today
+明天=tomorrow; 需要 要=need; 只要 就行=only; 次数=count; 顺序=order; 原来=original
+先=first; 另存为 存成=save as; 数据库=database; 数据=data; 时间=time; 地点=place; 日期=date
+电话=phone; 关掉 关闭=turn off; 打开 开启=turn on; 勾上 打勾=tick; 注释掉=comment out; 页=page
+赚=profit; 后面 之后=after; 前面 之前=before; 别的 其它=other; 不要动 别动 不用动 不变=unchanged
+不要=no; 记录=row; 一行一个 每行一个=one per line; 麻烦你 来着 就 去 来=; 还没 没 未=not
+原文件=the original; 分数=score; 斤=jin; 最先=earliest; 复制一份=copy; 一行一样=one per line
 """
 _ENGLISH = {
     word: english.strip()
     for words, _, english in (entry.partition("=") for entry in re.split("[;\n]", _ENTRIES))
     for word in words.split()
 }
+_DIGITS = str.maketrans("一二三四五六七八九", "123456789")
+_DISCOUNT = re.compile(r"打? ?([1-9一二三四五六七八九])\.?([1-9一二三四五六七八九])? ?折")
+_DICTATED = re.compile(
+    r"(?:(?:写|内容|句|话|行|字)[^，。：]{0,3}：|(?<=、))([^，。、“”？]{1,40})(?=[，。、]|$)"
+)
 _PUNCTUATION = str.maketrans("，。？！：；、（）", ",.?!:;,()")
 
 
 def gloss(task: str, names: Iterable[str]) -> str:
     """`names` are of files, columns and values. Like quoted text, they stay as they are."""
-    kept = {name for name in names if name and name in task}
+    kept = {name for name in (*names, *_DICTATED.findall(task)) if name and name in task}
     known = sorted([*kept, *(word for word in _ENGLISH if word in task)], key=len, reverse=True)
 
     def translated(found: re.Match[str]) -> str:
@@ -55,9 +66,16 @@ def gloss(task: str, names: Iterable[str]) -> str:
             return f" '{found[0][1:-1] if found['quoted'] else found[0]}' "
         return f" {_ENGLISH.get(found[0], found[0].translate(_PUNCTUATION))} "
 
+    task = _DISCOUNT.sub(_percent_off, task)
     pattern = "|".join(
         [f"(?P<quoted>{QUOTED.pattern})", *map(re.escape, known), "[，。？！：；、（）]"]
     )
     return re.sub(
         r" (?=[,.?!:;)]( |$))", "", " ".join(re.sub(pattern, translated, task, flags=re.A).split())
     )
+
+
+def _percent_off(found: re.Match[str]) -> str:
+    """八五折 says what is paid, 85%."""
+    paid = int(f"{found[1]}{found[2] or 0}".translate(_DIGITS))
+    return f" {100 - paid}% off "

@@ -4,17 +4,19 @@ import json
 
 from hermes.loop.small import moves
 from hermes.loop.small.job import Job
+from hermes.loop.small.openings import program_start, shape
 from hermes.loop.small.scene import BUILT_IN, Scene
-from hermes.loop.small.wording import readings
 from hermes.loop.values import Json, ToolSpec
 
-# No line of code starts with "with": a model that opens files itself gets the line ends wrong.
+# No line of code starts with "with" or "try": a model that opens files itself gets the line ends
+# wrong, and one that catches errors prints them as the result.
 _RULES = r"""
 answer ::= [^\x00]+
 passage ::= ([^`] | "`" [^`])+ "```"
-program ::= comment line ("\n"? (" "* comment)? line)* "```"
+program ::= plan line ("\n"? (" "* comment)? line)* "```"
 comment ::= "# " ([^U\n`] | "U" [^s\n`]) [^\n`]{4,160} "\n"
-line ::= " "* ([^ #w`\n] | "w" [^i`\n] | "wi" [^t`\n]) [^`\n]* "\n"
+line ::= " "* ([^ #tw`\n] | "w" [^i`\n] | "wi" [^t`\n] | "t" [^r`\n] | "tr" [^y`\n]) code* "\n"
+code ::= [^`\n[] | "[" ([^'`] | "'" key)
 string ::= "\"" ([^"\\\x00-\x1f] | "\\" (["\\/nrt] | "u" [0-9a-fA-F]{4}))* "\""
 integer ::= "-"? ("0" | [1-9] [0-9]{0,15})
 number ::= integer ("." [0-9]{1,15})?
@@ -29,23 +31,34 @@ _KINDS = ("string", "integer", "number", "boolean", "array", "object")
 def of(scene: Scene, offer: moves.Offer, opening: str) -> str:
     """For what follows the opening, if the reply has one."""
     job = scene.job
+    # A sum goes better with its figures named than with a plan.
+    plan = '""' if shape(job) == "sum" and not job.wish.tells_time else "comment"
+    rules = f"\nplan ::= {plan}\nkey ::= {_keys(job)}{_RULES}"
     if opening:
-        return f"root ::= {'passage' if offer.passage else 'program'}{_RULES}"
-    program = f"({_text(moves.program_start(job))} program)"
+        return f"root ::= {'passage' if offer.passage else 'program'}{rules}"
+    program = f"({_text(program_start(job))} program)"
     choices = [program if t == "run_python" else _action(scene.tools[t], job) for t in offer.tools]
     if offer.answer:
         # Else it may go on in the language of an example.
         first = "[ -~] " if job.task.isascii() and job.changed else ""
         choices.append(f'("Answer: " {first}answer)')
-    return f"root ::= {' | '.join(choices)}{_RULES}"
+    return f"root ::= {' | '.join(choices)}{rules}"
+
+
+def _keys(job: Job) -> str:
+    """To read a table, only its own columns. It would translate their names."""
+    pages = job.pages.values()
+    writes_table = job.must_change and not any(name.endswith(".txt") for name in job.new_names)
+    if writes_table or not pages or not all(page.table and page.holds == "rows" for page in pages):
+        return r"[^`\n]"
+    return " | ".join(_text(repr(name)[1:]) for page in pages for name in page.table[0]) or '"\'"'
 
 
 def _action(tool: ToolSpec, job: Job) -> str:
     properties = tool.parameters.get("properties", {})
     required = tool.parameters.get("required", ())
     if tool.name == "write_file" and moves.dictated(job):
-        paths = [path for name in job.missing for path in readings(name)]
-        properties = properties | {"path": {"enum": paths}}
+        properties = properties | {"path": {"enum": job.missing}}
     needed = [_pair(name, properties.get(name, {})) for name in required]
     others = [_pair(name, schema) for name, schema in properties.items() if name not in required]
     if tool.name in BUILT_IN:

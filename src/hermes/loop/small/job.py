@@ -1,20 +1,21 @@
 """One task of a small model: what has been seen and tried, and what follows from that."""
 
-import glob
 import re
-from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from hermes.loop.small.clues import Clues, figures
+from hermes.loop.small.operations import RENAME
 from hermes.loop.small.pages import Page
+from hermes.loop.small.parts import REFERENCE
 from hermes.loop.small.passages import passage
 from hermes.loop.small.programs import Bounds
-from hermes.loop.small.wish import Wish
-from hermes.loop.small.wording import closest, mentions, readings
+from hermes.loop.small.subject import Subject, base
+from hermes.loop.small.wording import mentions
 from hermes.loop.values import Call, Outcome
 
-_ENDING = r"(?<!\w)\.{0}\b|\b{0} ?(files?\b|文件)"
-_TARGET = r"(\b(to|into) (the |my )?(folder )?|[到进入至])\W?"
+_STAND_IN = re.compile(r"YYYY|[a-z][-_][A-Z]{4,}\.")  # as in notes-VERSION.txt
+_SOURCES = r"\b(originals?|real one|the (old \w+|\w+ files|two|three|csv))\b|原|旧"
 
 
 class Step(NamedTuple):
@@ -24,90 +25,91 @@ class Step(NamedTuple):
     useful: bool
 
 
-class Job:
+class Job(Subject):
     """With `own_tools`, the user's, the work may be done where Hermes cannot see it."""
 
     def __init__(self, task: str, own_tools: bool, can_program: bool) -> None:
-        self.task, self.wish = task, Wish(task)
+        super().__init__(task)
         self._own_tools, self._can_program = own_tools, can_program
-        self.take_listing(None, whole=False)
         self.looked_at: set[str] = set()
         self.pages: dict[str, Page] = {}
         self.steps: list[Step] = []
 
-    def take_listing(self, listing: list[str] | None, whole: bool) -> None:
-        self.listing, self.listed_all = listing, whole
-        self.files = [name for name in listing or () if not name.endswith("/")]
-        self.named = self._named()
+    def handed_on(self, task: str) -> str:
+        """The task's next part, with the files that it means by "the original" or by "it"."""
+        made = [name for name in self.changed if name not in self.files]
+        others = [n for n in self.files if n not in self.changed and mentions(task, base(n))]
+        is_moved = self.wish.displaces and len(self.named) == len(made) == len(others) == 1
+        if is_moved and self.wish.handles and REFERENCE.search(task):
+            old, new = (
+                PurePosixPath(n).stem if "import" in task else n for n in (*self.named, *made)
+            )
+            return f'In {others[0]}, replace "{old}" with "{new}".'
+        if any(mentions(task, form) for n in (*self.files, *self.changed) for form in (n, base(n))):
+            return task
+        sources = [name for name in self.named or self.selected if name not in self.changed]
+        meant = sources if re.search(_SOURCES, task, re.I) else []
+        if self.pattern and self.wish.handles and self.folders:
+            return f"{task} (files in {self.folders[0]})"
+        return f"{task} ({', '.join(meant or made[-1:] or self.changed[-1:])})"
 
-    def _named(self) -> list[str]:
-        """The files that the task names and that are there, or may be in a listing cut short."""
-        files = self.files
-        found = [name for name in files if mentions(self.task, name)]
-        for name in self.wish.files:
-            if not any(name.endswith(known) for known in found):
-                deeper = [file for file in files if file.endswith(f"/{name}")]
-                found += deeper[:2] or ([] if self.listed_all else [name])
-        longest = (n for n in found if not any(n != other and other.endswith(n) for other in found))
-        return sorted(longest, key=self.task.find) or self._implied()
-
-    def _implied(self) -> list[str]:
-        """The one file whose name has most of the words of a question that names none."""
-        wish = self.wish
-        if wish.files or wish.selects or not (wish.about_here and (wish.asks or wish.inquires)):
-            return []
-        at = closest(self.task, [PurePosixPath(name).stem for name in self.files])
-        return [] if at is None else [self.files[at]]
-
-    @property
-    def folders(self) -> list[str]:
-        """Those that the task names."""
-        names = (name[:-1] for name in self.listing or () if name.endswith("/"))
-        return [name for name in names if mentions(self.task, name.rpartition("/")[2])]
-
-    @property
-    def pattern(self) -> str:
-        """The files that the task means by their folder or their ending."""
-        if self.named or not self.wish.selects:
-            return ""
-        task = self.task.lower()
-        endings = {PurePosixPath(name).suffix for name in self.files} - {""}
-        meant = [
-            e for e in endings if re.search(_ENDING.format(re.escape(e[1:].lower())), task, re.A)
-        ]
-        ending = f"*{meant[0]}" if len(meant) == 1 else "*"
-        sources = (f for f in self.folders if not re.search(_TARGET + re.escape(f), self.task))
-        folder = "".join(f"{glob.escape(name)}/" for name in sorted(sources, key=len)[-1:])
-        at_top = any(
-            fnmatchcase(n, folder + ending) and "/" not in n[len(folder) :] for n in self.files
-        )
-        depth = "" if at_top and not self.wish.goes_deep else "**/"
-        return f"{folder}{depth}{ending}" if (folder or meant) and len(meant) < 2 else ""
+    def shown(self, page: Page) -> str:
+        if self.wish.touches_up and self.passage:
+            return f"{page.path}:\n{self.passage}"
+        return page.focused(self.task) if self.is_lookup and len(self.named) == 1 else page.shown()
 
     @property
     def missing(self) -> list[str]:
         """The files that the task names, and that were neither there nor made."""
-        there = [*self.named, *self.changed] if self.listed_all else [*self.pages, *self.changed]
-        bases = tuple(name.rpartition("/")[2] for name in there)
+        unread = [] if self.listed_all else [n for n in self.named if n not in self.pages]
+        names = [*self.new_names, *unread] if self.listing is not None else []
+        made = tuple(map(base, self.changed))
         quoted = "".join(page.text for page in self.pages.values())  # a name may be mere text
-        names = self.wish.files if self.listing is not None else ()
-        return [name for name in names if not (name.endswith(bases) or name in quoted)]
+        return [n for n in names if not (n.endswith(made) or n in quoted or _STAND_IN.search(n))]
 
     @property
     def lacking(self) -> list[str]:
         """The missing files that it cannot do without."""
         wish = self.wish
-        makes_none = wish.asks or (not wish.creates if wish.changes else wish.computes)
+        makes_none = wish.asks or (not wish.says("creates") if wish.orders else wish.computes)
         needed = wish.files if makes_none and not self.named else wish.inputs
-        if wish.operations and len(wish.files) > 1 and not (self.named or self.pattern):
-            needed = wish.files[:1]  # a copy or a move, from nothing
+        if (
+            (wish.operations or wish.computes)
+            and len(wish.files) > 1
+            and not (self.named or self.pattern)
+        ):
+            needed = wish.files[:1]  # there is nothing to start from
+        if wish.operations:
+            is_renamed = self.named and wish.operations == [RENAME]
+            targets = wish.files if is_renamed else [*wish.targets, *wish.outputs]
+            needed = [name for name in needed if name not in targets]
         return [] if self._own_tools else [name for name in needed if name in self.missing]
+
+    @property
+    def clues(self) -> list[Clues]:
+        words = " ".join([self.wish.words, *(PurePosixPath(n).stem for n in self.new_names)])
+        return [Clues(page, words, self.wish) for page in self.pages.values()]
+
+    @property
+    def facts(self) -> dict[str, str]:
+        """Of each note that a result is to be reckoned from, its figures as code."""
+        wish = self.wish
+        reckons = (
+            wish.says("sums_up")
+            if len(self.pages) == 1
+            else wish.computes or wish.says("wants_number")
+        )
+        if not reckons or (self.must_change and not self.new_names):
+            return {}
+        found = {path: figures(page, wish.words) for path, page in self.pages.items()}
+        least = 2 if len(found) == 1 else 1
+        return {path: "".join(lines) for path, lines in found.items() if len(lines) >= least}
 
     @property
     def names(self) -> list[str]:
         """All in the task that is a name: of a file, a folder, a column or a value."""
-        cells = (name for page in self.pages.values() for name in page.names(self.task))
-        return [*self.named, *self.folders, *(readings(f)[-1] for f in self.wish.files), *cells]
+        cells = (n for c in self.clues for n in (*c.columns.values, *c.columns.named, *c.phrases))
+        return [*self.named, *self.folders, *self.wish.files, *cells]
 
     @property
     def changed(self) -> list[str]:
@@ -121,18 +123,13 @@ class Job:
     @property
     def must_change(self) -> bool:
         """It is ordered, or the task leads from a file that is there to one that is not."""
-        derives = self.named and not self.wish.asks and self._new_names
-        return self.wish.changes or bool(derives and (self.missing or self.changed))
-
-    @property
-    def _new_names(self) -> int:
-        """How many files the task names that were not there."""
-        bases = tuple(name.rpartition("/")[2] for name in self.named)
-        return sum(not name.endswith(bases) for name in self.wish.files)
+        derives = self.named and not self.wish.asks and self.new_names
+        is_ordered = self.wish.orders and self.about_here
+        return is_ordered or bool(derives and (self.missing or self.changed))
 
     @property
     def only_reads(self) -> bool:
-        return self.wish.asks or (self.wish.inquires and not (self._new_names or self.wish.runs))
+        return self.wish.asks or (self.wish.inquires and not (self.new_names or self.wish.runs))
 
     @property
     def owes_change(self) -> bool:
@@ -148,15 +145,20 @@ class Job:
     def is_talk(self) -> bool:
         """A question with nothing to look at or reckon with. A program would try the web."""
         wish = self.wish
-        has_matter = wish.about_here or wish.runs or wish.has_figures or wish.counts_text
-        return wish.asks and not (has_matter or self.named or self.folders or self._own_tools)
+        has_matter = (
+            self.about_here or wish.runs or wish.is_sum or wish.says("counts_words", "counts_times")
+        )
+        return (wish.asks or wish.inquires) and not (has_matter or self._own_tools)
 
     @property
     def is_lookup(self) -> bool:
         """What is asked for is in view: where a file is, or what it says."""
         wish, pages = self.wish, self.pages.values()
         in_view = bool(self.named) if wish.locates else [p.is_legible for p in pages] == [True]
-        return in_view and wish.asks and not (wish.computes or wish.runs or self._own_tools)
+        # "How many days" may ask for a figure that stands there.
+        stands = not (wish.says("sums_up", "ranks")) and any(p.states(wish.words) for p in pages)
+        is_due = wish.computes and not stands
+        return in_view and wish.asks and not (is_due or wish.runs or self._own_tools)
 
     @property
     def undone(self) -> str:
@@ -164,11 +166,16 @@ class Job:
         if self.owes_change:
             return "Save the change: no file has changed yet."
         made = set(self.changed) - set(self.files)  # a name may stand for another
-        if self.must_change and self.changed and self.missing and len(made) < self._new_names:
+        if self.must_change and self.changed and self.missing and len(made) < len(self.new_names):
             return f"There is no {self.missing[0]} yet."
         wish, printed = self.wish, any(step.printed for step in self.steps if step.useful)
-        reckons = wish.computes and (wish.about_files or self.pages or wish.has_figures)
-        needs_result = reckons or wish.tells_time or any(p.is_data for p in self.pages.values())
+        pages = self.pages.values()
+        reckons = (wish.computes and self.about_here and not self.is_lookup) or (
+            wish.is_sum and not pages
+        )
+        goes_through = pages and all(page.is_list for page in pages) and not self.is_lookup
+        needs_result = reckons or (self.only_reads and (goes_through or self.pattern))
+        needs_result = needs_result or any(page.is_data for page in pages)
         is_due = needs_result and self._can_program and (wish.reports or not self.must_change)
         return "Print the result." if is_due and not (printed or self.changed) else ""
 
@@ -177,9 +184,12 @@ class Job:
         wish = self.wish
         if self.only_reads:
             return Bounds(create=False, change=[], remove=[])
-        places = [*self.named, *self.changed] if self.named and not wish.sweeps else ["."]
-        keeps = (wish.changes or wish.computes) and not wish.displaces
+        only_makes = wish.says("creates") and not (self.pattern or wish.operations)
+        is_bounded = (self.named and not wish.says("sweeps")) or (only_makes and not self.named)
+        places = [*self.named, *self.changed] if is_bounded else ["."]
+        keeps = (wish.orders or wish.computes) and not wish.displaces
         shorten = wish.shortens or len(self.named) > 1
-        return Bounds(
-            change=places, remove=[] if keeps else [*places, *self.folders], shorten=shorten
-        )
+        spared = self.spared
+        places = [name for name in self.selected if name not in spared] if spared else places
+        removable = places if spared else [*places, *self.folders]
+        return Bounds(change=places, remove=[] if keeps else removable, shorten=shorten)

@@ -1,20 +1,21 @@
 """A file as Hermes has glanced at it: what to show of it, and what in it the task speaks of."""
 
+import json
 import re
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from hermes.errors import ToolError
-from hermes.loop.small.wording import closest, marked, mentions, numbers, terms
+from hermes.loop.small.wording import closest, numbers
 from hermes.loop.text import count_tokens, head
 
 PROSE_TOKENS = 600
 DATA_TOKENS = 120
 DATA_LINES = 4
-MOST_CLUES = 5
 _TABLES = ("csv", "tsv", "xlsx")
-_RECORDS = re.compile(r"\[\s*\{|^ *- \w+:|\[\[", re.M)  # in JSON, YAML and TOML
+_RECORDS = re.compile(r"\[\s*\{|^ *- \w+:.*\n +\w+:|\[\[", re.M)  # in JSON, YAML and TOML
 _HEADER = re.compile(r"\[([^,\]]*)([^\]]*)\]\n(.*?)(\[More: offset=\d+\])?", re.S)
 
 
@@ -34,11 +35,31 @@ class Page:
         return cls(path, text, is_text, not parts[4])
 
     @property
+    def _kind(self) -> str:
+        return self.path.lower().rpartition(".")[2]
+
+    @property
     def holds(self) -> str:
         """What `chores.load` gives for it."""
-        kind = self.path.lower().rpartition(".")[2]
-        is_table = kind in (*_TABLES, "jsonl")
-        return "rows" if is_table else "data" if kind == "json" else "lines"
+        is_table = self._kind in (*_TABLES, "jsonl") or _are_records(self.data)
+        return "rows" if is_table else "data" if self._kind == "json" else "lines"
+
+    @cached_property
+    def data(self) -> Any:
+        """That of a JSON file. Of a list that goes on beyond the page, its start."""
+        text = self.text if self.whole else self.text.rpartition("},")[0] + "}]"
+        if self._kind == "jsonl":
+            text = f"[{','.join(filter(str.strip, self.text.splitlines()))}]"
+        with suppress(ValueError, RecursionError):
+            return json.loads(text) if self._kind.startswith("json") else None
+        return None
+
+    @property
+    def records_key(self) -> str | None:
+        """Where a JSON object has its one list of records."""
+        fields = self.data.items() if isinstance(self.data, dict) else ()
+        keys = [key for key, value in fields if _are_records(value)]
+        return keys[0] if len(keys) == 1 else None
 
     @property
     def can_load(self) -> bool:
@@ -49,6 +70,18 @@ class Page:
         return self.holds == "rows" or self.path.lower().endswith(".log")
 
     @property
+    def is_list(self) -> bool:
+        """And no prose."""
+        sentences = re.findall(r"\w \w+ \w+[.!?]$|[。！？]$", self.text, re.M)
+        return self.can_load and (self.holds != "lines" or not sentences)
+
+    @property
+    def has_heading(self) -> bool:
+        """Every line has a figure but the first."""
+        figured = [bool(re.search(r"\d", line)) for line in self.text.split("\n")]
+        return self.holds == "lines" and len(figured) > 3 and not figured[0] and all(figured[1:])
+
+    @property
     def is_legible(self) -> bool:
         """It is all in view, and has no records to go through."""
         lines = self.text.split("\n")
@@ -57,13 +90,17 @@ class Page:
         return not has_records and self.whole and count_tokens(self.text) <= PROSE_TOKENS
 
     @cached_property
-    def table(self) -> list[list[str]]:
+    def table(self) -> list[list[Any]]:
         """The header and the rows, without titles and totals. Empty if it is no table."""
-        if self.path.lower().rpartition(".")[2] not in _TABLES:
+        records = self.data if self.records_key is None else self.data[self.records_key]
+        if _are_records(records):
+            names = list({name: 0 for record in records for name in record})
+            return [names, *([record.get(name) for name in names] for record in records)]
+        if self._kind not in _TABLES:
             return []
         from hermes.tables.layout import Table, csv_rows, delimiter_of
 
-        rows = []
+        rows: list[list[Any]] = []
         with suppress(ToolError):  # the page may end inside a cell
             table = Table(csv_rows(self.text, delimiter_of(self.text)))
             rows.append(table.names)
@@ -71,9 +108,18 @@ class Page:
                 rows.append(list(map(str, cells)))
         return rows
 
+    def states(self, task: str) -> bool:
+        """It has a figure in the unit that is asked for, or on the line closest to the task."""
+        lines = self.text.split("\n")
+        unit = re.search(r"how many (\w+)", task, re.I)
+        is_said = unit and not self.is_list and re.search(rf"\d {unit[1]}", self.text)
+        at = closest(task, lines)
+        return bool(is_said or (at is not None and numbers(lines[at])))
+
     def shown(self) -> str:
         """Of data, only enough to see its shape: shown more, a model counts in its head."""
-        lines = [",".join(row) for row in self.table] or self.text.split("\n")
+        rows = self.table if self.holds == "rows" else []
+        lines = [",".join(map(str, row)) for row in rows] or self.text.split("\n")
         text = "\n".join(lines)
         if self.is_data:
             part = head("\n".join(lines[:DATA_LINES]), DATA_TOKENS)
@@ -81,21 +127,6 @@ class Page:
             part = head(text, PROSE_TOKENS)
         more = "" if self.whole and part == text else "\n..."
         return f"{self.path}:\n{part}{more}"
-
-    def names(self, task: str) -> list[str]:
-        """The table's columns and values that the task mentions."""
-        return [*self._values(task), *self._columns(task)]
-
-    def clues(self, task: str) -> list[str]:
-        """What the task speaks of, as code. A model would guess where to look for it."""
-        values = self._values(task)
-        clues = [
-            self._column_clue(name) for name in self._columns(task) if name not in values.values()
-        ]
-        clues += (f"row[{name!r}] == {value!r}" for value, name in values.items())
-        lines = self.text.split("\n") if self.holds == "lines" else []
-        clues += (f"{w!r} in line" for w in marked(task) if any(s.find(w) > 0 for s in lines))
-        return clues[:MOST_CLUES]
 
     def focused(self, task: str) -> str:
         """For a question: only the entry that it names, or else the page and its closest line."""
@@ -108,21 +139,6 @@ class Page:
         at = closest(task, lines)
         return self.shown() + ("" if at is None else f"\n\nThe line that matters: {lines[at]}")
 
-    def _columns(self, task: str) -> list[str]:
-        task = task.replace(self.path, " ").lower()
-        names = self.table[0] if self.table else []
-        wanted = terms(task) - terms(self.path)  # "tickets" in tickets.csv means rows
-        return [n for n in names if mentions(task, n.lower()) or set() < terms(n) <= wanted]
 
-    def _column_clue(self, name: str) -> str:
-        """With its values, if it has only two, such as yes and no."""
-        values = sorted({row[self.table[0].index(name)] for row in self.table[1:]})
-        is_flag = len(values) == 2 < len(self.table) - 2 and not numbers(" ".join(values))
-        return ", ".join(f"row[{name!r}] == {v!r}" for v in values) if is_flag else f"row[{name!r}]"
-
-    def _values(self, task: str) -> dict[str, str]:
-        """Each with its column."""
-        cells = (pair for row in self.table[1:] for pair in zip(row, self.table[0], strict=True))
-        words = ((cell, name) for cell, name in cells if re.search(r"[^\W\d].", cell))
-        task = task.replace(self.path, " ").lower()
-        return {cell: name for cell, name in words if mentions(task, cell.lower())}
+def _are_records(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(v, dict) for v in value)

@@ -1,11 +1,14 @@
 """A small change is made by writing its passage again. In a program, the model misses the spot."""
 
+import re
+
 from hermes.loop.small.pages import Page
 from hermes.loop.small.wording import numbers, terms
 
 PASSAGE_BYTES = 360
 PASSAGE_LINES = 8
 MOST_CHANGED = 3  # lines
+_INSERTION = re.compile(r"\b(add|insert|put)\b.*\b(after|before|between|above|below)\b|插入", re.I)
 
 
 def passage(page: Page, task: str) -> str:
@@ -54,7 +57,9 @@ def objection(old: str, new: str, task: str, may_shorten: bool) -> str:
     kept = sum(block.size for block in SequenceMatcher(None, before, after).get_matching_blocks())
     if before == after:
         return "it changes nothing"
-    if len(before) - kept > MOST_CHANGED or (len(after) < len(before) and not may_shorten):
+    if len(before) - kept > (0 if _INSERTION.search(task) else MOST_CHANGED) or (
+        len(after) < len(before) and not may_shorten
+    ):
         return "it loses lines"
     if len(after) - kept > MOST_CHANGED:
         return "it adds too much"

@@ -2,9 +2,9 @@
 
 from collections.abc import Container, Iterator
 from itertools import chain
-from typing import NamedTuple
 
 from hermes.loop import prompts
+from hermes.loop.small.examples import Example
 from hermes.loop.small.passages import heading
 from hermes.loop.small.scene import BUILT_IN, Scene, spelled, stated
 from hermes.loop.text import one_line
@@ -15,20 +15,12 @@ PYTHON = "To compute, count or change something, write a short Python program."
 ACTIONS = 'To use a tool, reply {"action": NAME, "params": {...}}.'
 
 
-class Example(NamedTuple):
-    shown: str
-    task: str
-    move: Call | str  # or the reply as text
-    result: str = ""
-    answer: str = ""
-
-
 def _python(code: str) -> Call:
     return Call("run_python", {"code": code.strip()})
 
 
 _EXAMPLES = [
-    Example("", "Which gas do plants take from the air?", "Answer: They take carbon dioxide."),
+    Example("", "What are pencil leads made of?", "Answer: They are made of graphite and clay."),
     Example(
         "",
         "Start a file ideas.md with the text: Paint the fence.",
@@ -109,9 +101,9 @@ save('lonely.txt', animals)"""),
         "删掉 poem.txt 中有“月”的行，再加上“山”。",
         _python("""
 lines = load('poem.txt')
-# Useful: '月' in line
+# Useful: has(line, '月')
 # Drop the lines that contain 月, then add a line
-lines = [line for line in lines if '月' not in line]
+lines = [line for line in lines if not has(line, '月')]
 lines.append('山')
 save('poem.txt', lines)"""),
     ),
@@ -120,11 +112,12 @@ save('poem.txt', lines)"""),
         "",
         "From 3 bags of 500 grams of rice, 12 friends take 90 grams each. How much is left?",
         _python("""
-# Useful: 3, 12, 90, 500
-# Subtract what the friends take from all the rice
-rice = 3 * 500
-taken = 12 * 90
-print(rice - taken)"""),
+bags = 3
+grams_per_bag = 500
+friends = 12
+grams_per_friend = 90
+grams_left = bags * grams_per_bag - friends * grams_per_friend
+print(grams_left)"""),
     ),
 ]
 _OWN_TOOL = Example(
@@ -150,14 +143,17 @@ def instructions(usual_system: str) -> list[str]:
     return [line for line in added if line and "find_tool" not in line]
 
 
-def primed(usual_system: str, scene: Scene) -> Request:
-    """The scene after the examples. Between them come the user's own tools and instructions."""
+def primed(usual_system: str, scene: Scene, like: Example | None) -> Request:
+    """The scene after the examples. Between them come the user's own tools and instructions.
+
+    `like` is one more example, which goes just before the task in hand.
+    """
     start, (first, *rest) = standard(scene.tools), scene.turns
     own = [_signature(scene.tools[name]) for name in scene.own_tools]
     preface = "\n".join([*instructions(usual_system), *(["Tools:", *own] if own else [])])
-    first = Message("user", f"{preface}\n\n{first.text}".lstrip())
-    own_example = _turns(_OWN_TOOL) if own else ()
-    return Request(start.system, (*start.messages, *own_example, first, *rest))
+    turns = [Message("user", f"{preface}\n\n{first.text}".lstrip()), *rest]
+    turns[scene.start : scene.start] = _turns(like) if like else ()
+    return Request(start.system, (*start.messages, *(_turns(_OWN_TOOL) if own else ()), *turns))
 
 
 def _turns(example: Example) -> Iterator[Message]:

@@ -8,16 +8,15 @@ from hermes.loop.events import Checked
 from hermes.loop.small.glossary import gloss
 from hermes.loop.small.job import Job, Step
 from hermes.loop.small.pages import Page
+from hermes.loop.small.parts import parts
 from hermes.loop.small.programs import own_part
-from hermes.loop.small.wish import parts
-from hermes.loop.small.wording import FILE, HAN, mentions
+from hermes.loop.small.wording import HAN
 from hermes.loop.state import State
-from hermes.loop.text import clip, head
+from hermes.loop.text import clip
 from hermes.loop.values import Call, Image, Message, Outcome
 
 LOOK = "look_"  # starts the id of a call that Hermes made
 GUESS = "is a guess, found in no result"
-LISTING_TOKENS = 100
 RESULT_TOKENS = 600
 RESTATED_TOKENS = 150
 GLOSSED_CHARACTERS = 150
@@ -68,6 +67,7 @@ class Scene:
     def _begin(self, tasks: list[str]) -> None:
         task, *self._later = tasks
         self.job = Job(task, bool(self.own_tools), "run_python" in self.tools)
+        self.start = len(self.turns)  # of the job's own
         self.untouched, self._restated = True, False  # nothing but looks, so far
 
     def _take(self, message: Message) -> None:
@@ -97,7 +97,7 @@ class Scene:
             task = "\n".join([self.job.task, *self._later, task])
         self.changed, self._answered = [], False
         self._begin([task] if self.own_tools else parts(task))
-        self._unsaid += [now if self.job.wish.needs_date else "", notes]
+        self._unsaid += [now if self.job.wish.says("needs_date") else "", notes]
 
     def _look(self, call: Call, result: Message) -> None:
         job = self.job
@@ -105,18 +105,18 @@ class Scene:
             lines = result.text.split("\n")[1:] if result.ok else []
             names = [re.sub(r" \d+$", "", line) for line in lines if not line.startswith("[")]
             job.take_listing(names, whole=result.ok and len(names) == len(lines))
-            self._unsaid.append(_files_line(job))
+            self._unsaid.append(job.files_line)
+            return
+        if call.name == "search_files":
+            job.take_search(result.text if result.ok else "")
+            self._unsaid = [s for s in self._unsaid if not (job.named and s.startswith("Files: "))]
             return
         job.looked_at.add(path := call.arguments["path"])
         if result.ok:
             messages = self.state.history.messages
             same = (m for m in messages if m.call and m.call.ref == result.same_as)
             page = job.pages[path] = Page.of(path, next(same, result).text)
-            if job.wish.touches_up and job.passage:
-                self._unsaid.append(f"{path}:\n{job.passage}")
-            else:
-                is_lookup = job.is_lookup and len(job.named) == 1
-                self._unsaid.append(page.focused(job.task) if is_lookup else page.shown())
+            self._unsaid.append(job.shown(page))
 
     def _step(self, call: Call, result: Message) -> None:
         job = self.job
@@ -139,7 +139,9 @@ class Scene:
         ]
         if self._later and self.advanced and not job.undone:
             self.advanced, (task, *later) = False, self._later
-            self._begin([task if FILE.search(task) else f"{task} ({self.changed[-1]})", *later])
+            # The next part is done as if it were the only one.
+            del self.turns[self.start :], self._unsaid[:]
+            self._begin([job.handed_on(task), *later])
 
     def _speak(self, *reply: Message) -> None:
         """What is still unsaid, and then the task, which it otherwise forgets."""
@@ -159,19 +161,6 @@ def spelled(call: Call) -> str:
     if call.name == "run_python":
         return f"```python\n{own_part(str(call.arguments.get('code')))}\n```"
     return json.dumps({"action": call.name, "params": call.arguments}, ensure_ascii=False)
-
-
-def _files_line(job: Job) -> str:
-    """Nothing where the named files say it all: other names only mislead."""
-    wish, named = job.wish, job.named
-    if not job.files or not (
-        (wish.sweeps or wish.handles or wish.locates) if named else wish.about_here
-    ):
-        return ""
-    nearest = sorted(job.files, key=lambda name: not mentions(job.task, name.partition("/")[0]))
-    whole = ", ".join(named if named and wish.locates else nearest)
-    shown = head(whole, LISTING_TOKENS)
-    return f"Files: {shown if shown == whole else shown.rpartition(' ')[0] + ' ...'}"
 
 
 def _tells(job: Job, call: Call, printed: str) -> bool:

@@ -1,39 +1,145 @@
 """Picking names, words and numbers out of English and Chinese text."""
 
 import re
+import tomllib
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from hermes.loop.text import has
 
 HAN = re.compile(r"[\u4e00-\u9fff]")
+_ENDING = (
+    r"\.(?:txt|md|rst|tex|jsonl?|[ct]sv|ya?ml|toml|ini|conf|cfg|xml|html|css|js|ts|py|sh|sql|log"
+    r"|env|svg|pdf|docx|xlsx|png|jpg)(?:\.(?:bak|backup|old|orig|disabled|example|sample))?(?![A-Za-z0-9_(]|\.\w)"
+)
 FILE = re.compile(
-    r"(?<![\w./:~-])(?![A-Z]\w+\.js\b)[\w./-]{0,200}\w\.(?:txt|md|jsonl?|[ct]sv|ya?ml|toml|ini|conf"
-    r"|cfg|xml|html|css|js|ts|py|sh|sql|log|pdf|docx|xlsx)(?:\.(?:bak|backup|old|orig))?"
-    r"(?![A-Za-z0-9_(]|\.\w)"
+    r"(?:(?<![\w./:~*-])|(?<=[a-z])(?=[\u4e00-\u9fff]))(?![A-Z]\w+\.js\b|console\.log)"
+    rf"(?:[\w./-]{{0,200}}?[^\W的是成为有]{_ENDING}"
+    r"|(?:[\w-]+/)*\.(?:env|git\w+|\w+(?:rc|ignore|config|-version))\b(?!\.\w))"
+    r"|(?:(?<=file called )|(?<=file named ))\w+(?:[./-]\w+)*\b(?! \S+\.\w)"
 )
 QUOTED = re.compile(
     r"“[^”\n]{1,200}”|「[^」\n]{1,200}」|\"[^\"\n]{1,200}\"|\B'[^'\n]{1,200}'\B", re.A
 )
-_BEFORE_A_NAME = re.compile(r"创建|新建|文件|名为|写入|[叫把将到为成个的在和]")
+_REPLACED = re.compile(r'(?<=[Rr]eplace )"[^"\n]+" with "[^"\n]+"')
+_BEFORE_A_NAME = re.compile(  # Chinese has no spaces, so a name starts after the last of these
+    r".*(?:(?:[新创]建|[生合]成|复制|另存|[加建存])一?[个份]叫?|[新创]建|生成|文件叫|取名|删[掉除]"
+    r"|[写存放合移加出并换贝制份名改][到进入为成叫])"
+    r"|[先再请帮我就然后]*[把将从在和叫用按跟]|[\u4e00-\u9fff]+(?=[A-Za-z])"
+)
 _NUMBER = re.compile(r"(?<![A-Za-z0-9])[0-9]{1,20}(?:\.[0-9]{1,20})?")
 _NOT_PART_OF_A_NUMBER = re.compile(r"(?<=\d),(?=\d{3}(?!\d))|^\d+[.)] ", re.M)
-_FILLERS = {"the", "and", "for", "in", "to", "of", "is", "it", "on", "at", "my", "we", "be", "you"}
+_FILLERS = frozenset(
+    re.findall(
+        r"\w+",
+        """a about after all also an and any are as at be been before but by can could did do
+        does each every file files for from get give had has have he her here him his how if in
+        into is it its just line lines many me much my name names new no not now of off on one
+        only or our out please row rows she should so than that the their them then there these
+        they this those to up us was we were what when where which who will with would you your
+        一下 一个 一行 文件 多少""",
+    )
+)
+_WORD = re.compile(rf"[A-Za-z0-9]+(?:[._-][A-Za-z0-9]+)*|{HAN.pattern}")
+_COUNTS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+MOST_SHARED = 2
+
+
+def book(name: str) -> dict[str, Any]:
+    return tomllib.loads((files(__package__) / name).read_text("utf-8"))
+
+
+@cache
+def signs(name: str) -> dict[str, re.Pattern[str]]:
+    """From a file that gives each a pattern of whole English words, and one of Chinese."""
+    pairs = book(name).items()
+    return {sign: re.compile(rf"\b(?:{en})\b|{zh}", re.I | re.A) for sign, (en, zh) in pairs}
 
 
 def mentions(task: str, name: str) -> bool:
     """Chinese has no spaces, so only ASCII neighbours make it part of another name."""
-    pattern = rf"(?<![\w.-]){re.escape(name)}(?![\w-]|\.\w)"
-    return name in task and bool(re.search(pattern, task, re.A))
+    return name in task and bool(re.search(_alone(name), task, re.A))
 
 
-def readings(name: str) -> list[str]:
-    """Chinese words may be stuck to the front of a file's name."""
-    rests = (name[word.end() :] for word in _BEFORE_A_NAME.finditer(name))
-    return [name, *(rest for rest in rests if rest[0] != ".")]
+def _alone(name: str) -> str:
+    return rf"(?<![\w.-])(?<!\w/){re.escape(name)}(?![\w-]|\.\w)"
 
 
-def marked(task: str) -> list[str]:
-    """What is in quotes or in capitals."""
-    quoted = (text[1:-1] for text in QUOTED.findall(task))
-    return list(dict.fromkeys([*quoted, *re.findall(r"\b[A-Z]{3,20}\b(?!\.\w)", task, re.A)]))
+def file_names(task: str, known: Iterable[str] = ()) -> tuple[list[str], str]:
+    """In order, and the task with x.txt in their place. A `known` name may have any form."""
+    found: dict[int, str] = {}
+    rest = _REPLACED.sub(lambda text: "\0" * len(text[0]), task)  # a name there is mere text
+
+    def take(spans: Iterable[tuple[int, int]]) -> None:
+        nonlocal rest
+        for start, end in list(spans):
+            found[start] = task[start:end]
+            rest = rest[:start] + "\0" * (end - start) + rest[end:]
+
+    for name in sorted(known, key=len, reverse=True):
+        spans = [place.span() for place in re.finditer(_alone(name), rest, re.A)]
+        # After a Chinese word, it may be the end of another name.
+        take([span for span in spans if not _is_stuck(rest[: span[0]])] or spans[:1])
+    quoted = rf"(?<=[“「\"'])[^\0“”「」\"':,\n]{{1,40}}{_ENDING}(?=[”」\"'])"
+    take(place.span() for place in re.finditer(quoted, rest))
+    take((place.start() + _lead(place), place.end()) for place in FILE.finditer(rest))
+    for start in sorted(found, reverse=True):
+        task = task[:start] + "\0" + task[start + len(found[start]) :]
+    names = dict.fromkeys(found[at].removeprefix("./") for at in sorted(found))
+    return list(names), re.sub("[“「\"']?\0[”」\"']?", " x.txt ", task)
+
+
+def _is_stuck(before: str) -> bool:
+    return bool(HAN.match(before[-1:])) and before[-1] not in "把将从在和叫用按掉除到进入为成份个"
+
+
+def _lead(name: re.Match[str]) -> int:
+    """How much of it is words."""
+    is_set_off = name.string[: name.start()].endswith(" ")
+    words = None if is_set_off else _BEFORE_A_NAME.match(name[0].partition(".")[0][:-1])
+    return words.end() if words else 0
+
+
+def shared(task: str, texts: Sequence[str]) -> list[str]:
+    """The task's words and phrases that set some of the texts apart, as the texts spell them."""
+    if len(texts) < 2:
+        return []
+    words, whole = list(_WORD.finditer(task[:600])), "\n".join(texts)
+    phrases, end = [], 0
+    for at, first in enumerate(words):
+        spans = (task[first.start() : last.end()] for last in words[at : at + 6])
+        spellings = (_spelling(span, whole) for span in spans if first.start() >= end)
+        if phrase := max(spellings, key=len, default=""):
+            end = first.start() + len(phrase)
+            phrases.append(phrase)
+    telling = [p for p in dict.fromkeys(phrases) if not all(has(text, p) for text in texts)]
+    best = sorted(telling, key=lambda p: (p.islower(), -len(p)))[:MOST_SHARED]
+    return [phrase for phrase in telling if phrase in best]
+
+
+def _spelling(phrase: str, text: str) -> str:
+    words = phrase.lower().split()
+    if len(phrase) < 2 or words[0] in _FILLERS or words[-1] in _FILLERS - {"in", "out"}:
+        return ""
+    if words[0][:3] not in text.lower():  # spares a search
+        return ""
+    if has(text, phrase) and phrase in text:
+        return phrase
+    stem = re.sub(r"(?<=\w{3})s$|(?<=\w{4})(ed|ing)$", "", phrase)
+    spelled = f"(?:{re.escape(phrase)}|{re.escape(stem)})".replace(
+        r"\ ", "[ _-]?"
+    )  # "log in" is also "login"
+    found = re.search(rf"(?<![a-z\d]){spelled}((?<=[a-z]{{4}})(e?d|ing))?(?![a-z\d])", text, re.I)
+    return found[0] if found else ""
+
+
+def in_digits(text: str) -> str:
+    return re.sub(
+        rf"(?i)\b({'|'.join(_COUNTS)})\b", lambda w: str(_COUNTS.index(w[0].casefold()) + 1), text
+    )
 
 
 def terms(text: str) -> set[str]:

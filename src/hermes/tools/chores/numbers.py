@@ -74,6 +74,10 @@ class _Ambiguous(_Doubtful):
     __float__ = _Doubtful._refuse
 
 
+def is_missing(value: object) -> bool:
+    return value is None or isinstance(value, _Missing)
+
+
 def typed(text: str, name: str, reading: Reading) -> Any:
     """One value of the column `name`."""
     form, doubt, odd = reading
@@ -97,6 +101,8 @@ def spelled(value: Any) -> str:
     """Without the noise that arithmetic leaves, such as in 0.30000000000000004 and 12.0."""
     if isinstance(value, datetime) and value.year == 1900:  # a time that was read without a date
         return f"{value.hour % 12 or 12}:{value:%M} {'ap'[value.hour // 12]}m ({value:%H:%M})"
+    if isinstance(value, datetime) and value.time() == datetime.min.time():
+        return f"{value:%A}, {value.day} {value:%B %Y} ({value:%Y-%m-%d})"
     if type(value) is not float:
         return str(value)
     is_round = abs(value) < 1e11 and f"{value:.14g}" == f"{value:.11g}"

@@ -38,6 +38,12 @@ def move(names: Names, to: str) -> None:
         shutil.move(source, target)
 
 
+def rename(name: str, to: str) -> None:
+    """It stays in its folder, unless `to` names another."""
+    is_bare = Path(to).name == to and not (Path(name).is_file() and Path(to).is_dir())
+    move(name, str(Path(name).with_name(to)) if is_bare else to)
+
+
 def delete(names: Names) -> None:
     check_removal(paths := _existing(names))
     for path in paths:

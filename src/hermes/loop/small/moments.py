@@ -1,0 +1,45 @@
+"""The dates and times of day in a task, as code."""
+
+import re
+
+MOST = 3
+_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})(?:r?uary|ch|il|e|y|ust|t?ember|t|ober)?"
+_DAY = r"(?P<day>[0-3]?\d)(?:st|nd|rd|th)?"
+_DATES = (
+    r"(?:(?P<year>\d{4}) ?[-年] ?|(?=\d+ ?月))(?P<month>[01]?\d) ?[-月] ?(?P<day>[0-3]?\d)",
+    rf"\b{_DAY} (?:of )?{_MONTH}\b(?:,? (?P<year>\d{{4}}))?",
+    rf"\b{_MONTH} {_DAY}\b(?:,? (?P<year>\d{{4}}))?",
+)
+_TIME = re.compile(
+    r"(?P<late>下午|晚上)? ?(?<![\d:])(?P<hour>[01]?\d|2[0-3])(?=:\d\d| ?[ap]m\b| ?点)"
+    r"(?:(?::| ?点 ?)(?P<minute>[0-5]?\d|半))?(?: ?(?P<half>[ap])m\b)?",
+    re.I,
+)
+
+
+def dates(task: str) -> list[re.Match[str]]:
+    found = (date for pattern in _DATES for date in re.finditer(pattern, task, re.I))
+    return sorted(found, key=re.Match.start)
+
+
+def moments(task: str) -> str:
+    lines = []
+    for n, found in enumerate(dates(task), 1):
+        year, month = found["year"] or "datetime.now().year", _month(found["month"])
+        lines.append(f"date{n} = datetime({year}, {month}, {int(found['day'])})\n")
+    for n, found in enumerate(_TIME.finditer(task), 1):
+        hour, half = int(found["hour"]), "p" if found["late"] else (found["half"] or "").lower()
+        hour = hour % 12 + 12 * (half == "p") if half else hour
+        minute = 30 if found["minute"] == "半" else int(found["minute"] or 0)
+        lines.append(f"time{n} = datetime(1900, 1, 1, {hour}, {minute})  # {found[0].strip()}\n")
+    return "".join(lines[:MOST])
+
+
+def months(task: str) -> list[int]:
+    found = re.finditer(rf"\b(?=[A-Z])(?i:{_MONTH})\b|(\d\d?) ?月", task)
+    return [_month(month["month"] or month[2]) for month in found]
+
+
+def _month(name: str) -> int:
+    return int(name) if name.isdigit() else _MONTHS.index(name.casefold()) + 1
