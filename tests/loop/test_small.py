@@ -318,6 +318,7 @@ def test_the_nearest_worked_example_comes_just_before_the_task(run):
     model = Small(program("print(2)"))
     run(model, "What is the mean weight in a.csv?", {"a.csv": "cat,weight\nTom,2\n"})
     assert "mean(row['km']" in model.requests[0].messages[-2].text
+    assert 'comment "print(mean(row[" ' in model.requests[0].decoding["grammar"]
 
 
 @pytest.mark.parametrize(
@@ -342,6 +343,7 @@ def test_a_program_that_has_lost_sight_of_the_task_is_not_run(run, task, code, d
     [
         ("In d, keep final.md and delete the rest.", "delete('d/*')"),
         ("Clear out d. The .md files have to stay.", "delete('d/final.md')"),
+        ("Move d/old.txt up a level.", "move('d/old.txt', os.environ.get('TMPDIR', '/tmp'))"),
         ("Create a .nvmrc that pins 20.", "save('d/final.md', '20')"),
         ("Put a copy of d/old.txt in a folder called e.", "move('d/old.txt', 'e/')"),
     ],

@@ -56,7 +56,7 @@ def adapt(request: Request, state: State) -> Request:
         return replace(primed, max_tokens=cap, schema=schema)
     again = scene.job.fruitless or state.allowance.unusable or state.allowance.strikes
     decoding: Json = {
-        "grammar": grammar.of(scene, offer, opening),
+        "grammar": grammar.of(scene, offer, opening, like.lead if like and not again else ""),
         "temperature": RETRY_TEMPERATURE if again else 0,
         "chat_template_kwargs": {"enable_thinking": False},  # else llama.cpp takes no opening
     }

@@ -6,7 +6,7 @@ from decimal import Decimal
 from keyword import iskeyword
 from typing import Any
 
-from hermes.loop.small.columns import Columns
+from hermes.loop.small.columns import Columns, comparisons
 from hermes.loop.small.pages import Page
 from hermes.loop.small.wish import Wish
 from hermes.loop.small.wording import QUOTED, shared, terms
@@ -31,20 +31,32 @@ class Clues:
     def _phrases(self) -> list[str]:
         # What is quoted and is not there, is text to be added.
         words = QUOTED.sub(lambda q: q[0] * has(self._page.text, q[0][1:-1].lower()), self._words)
-        words = re.sub(r"\blike (the|I|we) [^,.]*", "", words)
+        words = re.sub(r"\b(like (the|I|we)|the same way) [^,.]*", "", words)
         tokens = {word.lower(): word for line in self._lines for word in line.split()}
         said = _PARTICLE.findall(words)
         states = [
             tokens[w] for pair in _STATES if set(pair) <= tokens.keys() for w in pair if w in said
         ]
         found = shared(words, self._lines[self._page.has_heading :])
+        is_list = re.search(r"\b(and|or)\b|[,、和]", words)
+        if not (is_list or self._are_together(found)):  # one of them is there by chance
+            found = sorted(found, key=lambda phrase: (phrase.islower(), -len(phrase)))[:1]
         return found + [state for state in states[:1] if not has(found, state)]
+
+    def _are_together(self, phrases: list[str]) -> bool:
+        return any(all(has(line, phrase) for phrase in phrases) for line in self._lines)
 
     def code(self, by_path: bool) -> list[str]:
         if self._page.holds == "lines":
-            together = any(all(has(line, p) for p in self.phrases) for line in self._lines)
-            parts = zip(self.phrases) if together else [self.phrases]
-            return [" and ".join(any_of("line", part) for part in parts)] * bool(self.phrases)
+            parts = zip(self.phrases) if self._are_together(self.phrases) else [self.phrases]
+            tests = [any_of("line", part) for part in parts if part]
+            limits = (
+                f"{sign} {figure}"
+                for sign, figure, _ in comparisons(self._words)
+                if figure.strip("0")
+            )
+            tests += [f"numbers_in(line)[-1] {limit}" for limit in limits][:1]
+            return [" and ".join(tests)] * bool(tests)
         return self._paths() if by_path else self._of_table()[:MOST_CLUES]
 
     def _of_table(self) -> list[str]:
@@ -67,11 +79,17 @@ class Clues:
                 clues.append(f"row[{name!r}]")
         return clues + tests
 
+    @property
+    def names_a_list(self) -> bool:
+        """In a JSON object."""
+        values = {path: value for path, _, value in _walk(self._page.data, "data", set())}
+        return any(isinstance(values[path], list) for path in self._paths())
+
     def _paths(self) -> list[str]:
         """Into a JSON object: those with most of the task's words along them."""
         wanted = terms(self._words)
         scores = {
-            path: len(wanted & along) for path, along in _walk(self._page.data, "data", set())
+            path: len(wanted & along) for path, along, _ in _walk(self._page.data, "data", set())
         }
         top = max(scores.values(), default=0)
         best = [path for path, score in scores.items() if score == top > 0]
@@ -103,9 +121,11 @@ def figures(page: Page, task: str) -> list[str]:
     ]
 
 
-def _walk(value: Any, path: str, along: set[str], depth: int = 5) -> Iterator[tuple[str, set[str]]]:
+def _walk(
+    value: Any, path: str, along: set[str], depth: int = 5
+) -> Iterator[tuple[str, set[str], Any]]:
     """A record in a list is known by its texts."""
-    yield path, along
+    yield path, along, value
     if isinstance(value, dict) and depth:
         for key, inner in value.items():
             yield from _walk(inner, f"{path}[{key!r}]", along | terms(key), depth - 1)

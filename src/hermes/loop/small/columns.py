@@ -12,10 +12,12 @@ from hermes.loop.text import has
 _FIGURE = re.compile(r"\W{0,2}\d[\d.,]*\W?|n/a|None|")
 _KEY = re.compile(r"(\b|_)id$|号$", re.I)
 _YES_OR_NO = re.compile(r"(yes|y|true|是|已.*)|no|n|false|否|未.*", re.I)
-_DENIAL = re.compile(r"\b(not|no|yet to|un\w+ed|inactive)\b|n't|[没未不](?![用要动变])", re.I)
+_DENIAL = re.compile(
+    r"\b(not|yet|still needs?|un\w+ed|inactive)\b|(?<!do)n't|[没未](?![用有])", re.I
+)
 _COUNTING = re.compile(  # rows, and not what a column of theirs holds
-    r"\A(?!.*(total|together|in all|[总共])).*(how many|count|[少几][个人条次])"
-    r"|\b(rows|people|entries|times)\b|[少几]个?[人条行次单笔]|often|common",
+    r"\A(?!.*(total|together|in all|average|[总共均最])).*(how many|count|[少几][个人条次])"
+    r"|\b(rows|people|entries|times)\b|\A(?!.*[均最]).*[少几]个?[人条行次单笔]|often|common",
     re.I,
 )
 _NUMBER = r"[$£€¥]?(\d[\d,]*(?:\.\d+)?)"
@@ -27,7 +29,8 @@ _COMPARISONS = {  # the longer phrases first
     "<": r"(?:(?:less|fewer|lower|shorter|smaller|cheaper|younger) than|\bunder|below"
     rf"|[小低少]于|不[到足]) ?(?:{_NUMBER})?",
     ">": rf"(?:(?:more|\w+er) than|\bover|above|超过|[大高多]于) ?(?:{_NUMBER})?",
-    "==": r"(?:run|sold) out|out of stock|\bzero|卖完|缺货",
+    "==": r"(?:run|sold) out|out of stock|\bzero|\b(?:is|at|down to) 0\b(?!\.\d)"
+    r"|(?<![改设调])[是为] ?0(?![\d.])|卖完|缺货",
 }
 _NEW_VALUE = re.compile(
     r"(?:\b(?:to|as|is now) |[改调设涨降换记][成为到] ?)(?:the )?[\"“'$£€]?"
@@ -36,11 +39,19 @@ _NEW_VALUE = re.compile(
 )
 
 
+def comparisons(words: str) -> Iterator[tuple[str, str, str]]:
+    """Each with its sign, its figure if it has one, and the words that follow."""
+    for sign, pattern in _COMPARISONS.items():
+        if found := re.search(pattern, words, re.I):
+            figure = next(filter(None, found.groups()), "0" * (sign == "=="))
+            yield sign, figure.replace(",", ""), words[found.end() :]
+
+
 class Columns:
     """`words` are the task's, without the names of files."""
 
     def __init__(self, page: Page, words: str, computes: bool) -> None:
-        self._path, self._words = page.path, words
+        self._page, self._words = page, words
         header, *rows = page.table or [[]]
         self._cells = {name: [row[at] for row in rows] for at, name in enumerate(header)}
         self.measures = [name for name in header if self._is_measure(name)]
@@ -52,7 +63,7 @@ class Columns:
             cell: name
             for name, cells in self._cells.items()
             for cell in cells
-            if isinstance(cell, str) and self._is_named(cell)
+            if isinstance(cell, str) and self._is_named(cell, name)
         }
 
     def _is_measure(self, column: str) -> bool:
@@ -67,14 +78,15 @@ class Columns:
     def _is_meant(self, column: str) -> bool:
         wanted, own = terms(self._words), terms(column)
         if column in self.labels:
-            wanted -= terms(self._path)  # "tickets" in tickets.csv means rows
+            wanted -= terms(self._page.path)  # "tickets" in tickets.csv means rows
         elif (own & wanted) - terms(" ".join(self._cells.keys() - {column})):
             return True
         return bool(own) and (own <= wanted or has(self._words.lower(), column.lower()))
 
-    def _is_named(self, cell: str) -> bool:
+    def _is_named(self, cell: str, column: str) -> bool:
         if not re.search(r"[^\W\d]", cell) or len(cell) < 2:
-            return bool(re.fullmatch(r"[\d-]{4,}", cell)) and mentions(self._words, cell)
+            digits = 4 if column in self.measures else 3  # fewer may be any figure of the task
+            return bool(re.fullmatch(rf"[\d-]{{{digits},}}", cell)) and mentions(self._words, cell)
         singular = re.sub(r"ies\b", "y", self._words)
         return has(f"{self._words} {singular}", cell.lower() if cell[2:] else cell)
 
@@ -94,7 +106,8 @@ class Columns:
     @property
     def picks_one(self) -> bool:
         """A value that it names is in one row only."""
-        return any(self._cells[name].count(value) == 1 for value, name in self.values.items())
+        counts = (self._cells[name].count(value) for value, name in self.values.items())
+        return self._page.whole and 1 in counts
 
     def two_values(self, column: str) -> list[Any]:
         """Those of a column that has no more, such as open and closed."""
@@ -110,12 +123,8 @@ class Columns:
     @property
     def comparison(self) -> str:
         """Of a column with a number, or with another column."""
-        for sign, pattern in _COMPARISONS.items():
-            if not (found := re.search(pattern, self._words, re.I)):
-                continue
-            figure = next(filter(None, found.groups()), "0" * (sign == "==")).replace(",", "")
-            after = terms(self._words[found.end() :][:25])
-            limits = [name for name in self.measures if not figure and terms(name) & after][:1]
+        for sign, figure, after in comparisons(self._words):
+            limits = [n for n in self.measures if not figure and terms(n) & terms(after[:25])][:1]
             left = [name for name in self.measures if name not in limits]
             left = [name for name in left if name in self.named] or left
             if len(left) == 1 and (figure or limits):
@@ -135,14 +144,14 @@ class Columns:
         value = (said or figures)[-1]
         is_number = re.fullmatch(r"\d+(\.\d+)?", value)
         fitting = [n for n in (self.measures if is_number else self.labels) if repr(n) not in known]
-        if value in self.values and len(self.equalities) > 1:
-            fitting = [self.values[value]]
+        if value in self.values:
+            fitting = [self.values[value]] * (len(self.equalities) > 1)
         columns = [name for name in fitting if name in self.named] or fitting
         return (columns[0], value if is_number else repr(value)) if len(columns) == 1 else None
 
     def _partial(self) -> list[str]:
         """Such as a first name, or one of the tags in a cell."""
-        headings = terms(" ".join([self._path, *self._cells]))
+        headings = terms(" ".join([self._page.path, *self._cells]))
         return [
             f"has(row[{name!r}], {phrase!r})"
             for name in self.labels
@@ -151,11 +160,12 @@ class Columns:
         ][:1]
 
     def _flags(self) -> Iterator[str]:
-        """A column of yes and no that the task names."""
+        """A column of yes and no that the task names, or speaks of in a denial."""
         wanted = not _DENIAL.search(self._words)
-        for name in (name for name in self.named if name not in self.values.values()):
+        for name in (name for name in self.labels if name not in self.values.values()):
             answers = {repr(cell): _YES_OR_NO.fullmatch(str(cell)) for cell in self._cells[name]}
-            if len(answers) == 2 and all(answers.values()):
+            is_meant = name in self.named or not wanted
+            if is_meant and len(answers) == 2 and all(answers.values()):
                 fitting = (cell for cell, is_ in answers.items() if is_ and bool(is_[1]) == wanted)
                 yield from (f"row[{name!r}] == {cell}" for cell in fitting)
 

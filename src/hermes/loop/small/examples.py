@@ -13,6 +13,11 @@ from hermes.loop.small.wording import book, mentions
 from hermes.loop.values import Call
 
 _TABLES = (".csv", ".tsv", ".json")
+# Up to the first thing in it that belongs to the example's own task.
+_LEAD = re.compile(
+    r"#.*\n((?!\w+_|\w+ = (?!\[|max|min|next|Counter)).+?)"
+    r"(?=['\d]|(?<=:)\n|has\(|\b\w+_(lines|rows|data))"
+)
 _LAST_LINE = re.compile(r"^(?:print\(|save\('[^']*', )(.*)\)\Z", re.M)
 
 
@@ -22,6 +27,7 @@ class Example(NamedTuple):
     move: Call | str  # or the reply as text
     result: str = ""
     answer: str = ""
+    lead: str = ""  # how the code must start, if it is of the task's very kind
 
 
 class Solved(NamedTuple):
@@ -44,7 +50,13 @@ def nearest(job: Job, rewrites: bool) -> Example | None:
 
     fitting = (example for example in alike if not (example.traits - wanted) & DECISIVE)
     ranked = sorted(fitting, key=likeness, reverse=True)[job.fruitless :]
-    return _shown(ranked[0], job) if ranked and likeness(ranked[0]) >= -1 else None
+    if not ranked or likeness(best := ranked[0]) < -1:
+        return None
+    example = _shown(best, job)
+    if set() != wanted & DECISIVE <= best.traits:
+        code = str(example.move).partition(program_start(best.job))[2]
+        return example._replace(lead=found[1] if (found := _LEAD.match(code)) else "")
+    return example
 
 
 @cache
@@ -71,7 +83,7 @@ def _job(task: str, texts: dict[str, str]) -> Job:
 
 def _ends_alike(example: Job, job: Job) -> bool:
     """A result that is printed, or saved in place, can as well be saved as a new file."""
-    if job.missing and job.pages:
+    if job.missing and (job.pages or (job.pattern and job.wish.computes and not job.wish.handles)):
         is_table = job.missing[0].endswith(_TABLES)
         if example.missing:
             return example.missing[0].endswith(_TABLES) == is_table or len(job.missing) > 1
@@ -84,7 +96,7 @@ def _shown(example: Solved, like: Job) -> Example:
     shown = "\n\n".join(filter(None, [job.files_line, *map(job.shown, job.pages.values())]))
     if example.shape == "passage":
         return Example(shown, task, f"{passages.heading(job.named[0])}{solution}\n```")
-    if like.missing and like.pages and not job.missing:
+    if like.missing and (like.pages or like.pattern) and not (job.missing or like.wish.handles):
         name = f"out.{like.missing[0].rpartition('.')[2]}"
         solution, changes = _LAST_LINE.subn(rf"save({name!r}, \1)", solution)
         task += f" Save the result as {name}." * changes

@@ -13,7 +13,7 @@ from hermes.loop.values import Json, ToolSpec
 _RULES = r"""
 answer ::= [^\x00]+
 passage ::= ([^`] | "`" [^`])+ "```"
-program ::= plan line ("\n"? (" "* comment)? line)* "```"
+program ::= start ("\n"? (" "* comment)? line)* "```"
 comment ::= "# " ([^U\n`] | "U" [^s\n`]) [^\n`]{4,160} "\n"
 line ::= " "* ([^ #tw`\n] | "w" [^i`\n] | "wi" [^t`\n] | "t" [^r`\n] | "tr" [^y`\n]) code* "\n"
 code ::= [^`\n[] | "[" ([^'`] | "'" key)
@@ -28,12 +28,10 @@ value ::= string | number | boolean | array | object | "null"
 _KINDS = ("string", "integer", "number", "boolean", "array", "object")
 
 
-def of(scene: Scene, offer: moves.Offer, opening: str) -> str:
+def of(scene: Scene, offer: moves.Offer, opening: str, lead: str) -> str:
     """For what follows the opening, if the reply has one."""
     job = scene.job
-    # A sum goes better with its figures named than with a plan.
-    plan = '""' if shape(job) == "sum" and not job.wish.tells_time else "comment"
-    rules = f"\nplan ::= {plan}\nkey ::= {_keys(job)}{_RULES}"
+    rules = f"\nstart ::= {_start(job, lead)}\nkey ::= {_keys(job)}{_RULES}"
     if opening:
         return f"root ::= {'passage' if offer.passage else 'program'}{rules}"
     program = f"({_text(program_start(job))} program)"
@@ -43,6 +41,13 @@ def of(scene: Scene, offer: moves.Offer, opening: str) -> str:
         first = "[ -~] " if job.task.isascii() and job.changed else ""
         choices.append(f'("Answer: " {first}answer)')
     return f"root ::= {' | '.join(choices)}{rules}"
+
+
+def _start(job: Job, lead: str) -> str:
+    """A model that leaves its example in the first line of code is wrong every other time."""
+    if shape(job) == "sum" and not job.wish.tells_time:
+        return "line"  # a sum goes better with its figures named than with a plan
+    return f'comment {_text(lead)} code* "\\n"' if lead else "comment line"
 
 
 def _keys(job: Job) -> str:

@@ -12,6 +12,7 @@ from hermes.loop.small.passages import passage
 from hermes.loop.small.programs import Bounds
 from hermes.loop.small.subject import Subject, base
 from hermes.loop.small.wording import mentions
+from hermes.loop.text import has
 from hermes.loop.values import Call, Outcome
 
 _STAND_IN = re.compile(r"YYYY|[a-z][-_][A-Z]{4,}\.")  # as in notes-VERSION.txt
@@ -88,7 +89,11 @@ class Job(Subject):
     @property
     def clues(self) -> list[Clues]:
         words = " ".join([self.wish.words, *(PurePosixPath(n).stem for n in self.new_names)])
-        return [Clues(page, words, self.wish) for page in self.pages.values()]
+        found = [Clues(page, words, self.wish) for page in self.pages.values()]
+        phrases = {phrase for clues in found for phrase in clues.phrases}
+        for clues in found:  # another file may have only a part of a name
+            clues.phrases = [p for p in clues.phrases if not has(" ".join(phrases - {p}), p)]
+        return found
 
     @property
     def facts(self) -> dict[str, str]:
@@ -188,7 +193,7 @@ class Job(Subject):
         is_bounded = (self.named and not wish.says("sweeps")) or (only_makes and not self.named)
         places = [*self.named, *self.changed] if is_bounded else ["."]
         keeps = (wish.orders or wish.computes) and not wish.displaces
-        shorten = wish.shortens or len(self.named) > 1
+        shorten = wish.shortens or (len(self.named) > 1 and not wish.says("replaces", "alters"))
         spared = self.spared
         places = [name for name in self.selected if name not in spared] if spared else places
         removable = places if spared else [*places, *self.folders]

@@ -55,7 +55,8 @@ def shape(job: Job) -> str:
             wish.says("counts_words", "counts_times") and not pages[0].is_list
         )
         as_text = counts or (
-            job.must_change and (wish.says("replaces") or not (job.missing or wish.says("by_line")))
+            job.must_change
+            and (wish.says("replaces") or not (job.missing or wish.says("by_line", "at_an_end")))
         )
         return "text" if as_text ^ (job.fruitless >= REWRITE_AFTER) else "lines"
     in_place = job.must_change and not job.missing  # then it would save the records alone
@@ -97,6 +98,8 @@ def _variables(pages: Sequence[Page]) -> list[str]:
 def _clues(job: Job) -> Iterator[str]:
     kind = shape(job)
     yield from _calls(job) if job.wish.handles else ()
+    if kind == "files" and not job.wish.handles:
+        yield from (f"save({name!r}, text)" for name in job.missing if name not in job.wish.files)
     if kind == "names" and job.text_parts:
         yield f"has(read(name), {job.text_parts[0]!r})"
     elif kind == "names" and len(job.endings) > 1 and job.wish.operations:

@@ -22,7 +22,7 @@ _SAID = {
     r"|\brenam\w+(?!.*\bin x\.txt)|\bname of x\.txt|\bcall it x\.txt"
     r"|x\.txt.* (should be( called| named)?|name:?|away as|change it to) x\.txt"
     r"|命名(?<!，命名)|改名|文件名.*[改换加]|后缀|扩展名|x\.txt.*改[成叫] x\.txt",
-    MOVE: r"\b(move|get) (the file )?x\.txt|\bbe moved\b"
+    MOVE: r"\b(move|get) (the file )?x\.txt|\bbe moved\b|\barchive (x\.txt|it|them)"
     r"|\bmove\b(?!.*\b(lines?|rows?|top(?!.level)|bottom|end)\b.*x\.txt)"
     r"|\b(put|gather|stick|pop|go|belongs?)(?! (a|two) cop)(?: (?!lines?|names?|list)\S+){0,8}?"
     r" (in(to|side)?|(?<=go )to) (\S+ ){0,3}(folder|directory|\S+/)(?!.*\bx\.txt)"

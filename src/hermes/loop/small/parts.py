@@ -47,7 +47,7 @@ def _stand_alone(first: Wish, rest: Wish, in_turn: bool) -> bool:
     if rest.handles:
         return bool(first.files) and (in_turn or not (rest.is_copy or first.says("excepts")))
     if first.handles:
-        is_edit = rest.files or rest.alters or in_turn
+        is_edit = rest.files or rest.says("alters", "by_line") or in_turn
         return bool(first.files and is_edit and (REFERENCE.search(rest.words) or not leans))
     is_other = rest.files and set(rest.files).isdisjoint(first.files) and not first.computes
     return not leans and bool(in_turn or (is_other and not first.shortens))

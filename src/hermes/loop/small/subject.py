@@ -33,7 +33,7 @@ _WHOLE_FOLDER = (
     r" (the|my|her|his) (\S+ ){0,2}folder\b|文件夹[^里中下]*(删|改名|命名|复制|连同)"
 )
 _SPARED = re.compile(
-    r"\b(but not|except|apart from|other than|keep|leave)\b"
+    r"\b(but not|except|apart from|other than|next to|keep|leave)\b"
     r"((?! and (delete|bin|remove|move|get)|[.;] ).)*"
     r"|(?:^|(?<=[.,;?!] ))((?![.,;?!] ).)*(?<!n't )(?<!not )\bstays?\b"
     r"|(除了|只留)[^，。]*|[^，。]*(留着|保留|别动|不要动)",
@@ -64,6 +64,12 @@ class Subject:
         found = {name: self._found(name) for name in self.wish.files}
         self.new_names = [name for name, paths in found.items() if not paths]
         self.named = list(dict.fromkeys(path for paths in found.values() for path in paths))
+        if (
+            len(self.folders) == 1
+            and self.wish.outputs
+            and not (self.named or self.wish.operations or self.wish.selects)
+        ):
+            self.new_names = [n if "/" in n else f"{self.folders[0]}/{n}" for n in self.new_names]
         self._kept = []  # named only to say that they stay
         if {DELETE, MOVE} & {*self.wish.operations}:
             rest = _SPARED.sub("", self.task[:MOST_READ])
@@ -130,6 +136,7 @@ class Subject:
         new = [name for name in said if name not in map(base, self.folders)]
         is_at_top = not self.folders or "top" in self.wish.words
         names = self.target_folders or (new if is_at_top else [])
+        names = names or ["."] * bool(re.search(r"\bto the (top|\w* ?root)\b", self.wish.words))
         return f"{names[0]}/" if len(names) == 1 else ""
 
     @property

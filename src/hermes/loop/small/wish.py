@@ -10,7 +10,10 @@ from hermes.loop.small.wording import QUOTED, file_names, numbers, signs
 
 MOST_READ = 4000  # characters of a task
 _INPUT = r"(?:\b(?:of|from|copy|move|rename|sort|read|convert|run) (?:the file )?|[把将从] ?)\W?"
-_OUTPUT = r"\b(?:create|make|start|set up|empty|new|called|named|as|call it) (?:files? )?\W?"
+_OUTPUT = (
+    r"(?:\b(?:create|make|start|set up|empty|new|called|named|as|call it) (?:files? )?"
+    r"|(?:建一?个?|空的) ?)\W?"
+)
 _TARGET = r"(?:\b(?:to|into|like) |[为成叫] ?)\W?"
 _ASIDE = re.compile(
     r",? so (that )?(i|we|they|s?he) (can|have) [^,.]*|, i.{1,3}ll [^,.]*|\bbefore (i|we) [^,.]*,",

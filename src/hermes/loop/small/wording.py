@@ -24,7 +24,7 @@ FILE = re.compile(
 QUOTED = re.compile(
     r"“[^”\n]{1,200}”|「[^」\n]{1,200}」|\"[^\"\n]{1,200}\"|\B'[^'\n]{1,200}'\B", re.A
 )
-_REPLACED = re.compile(r'(?<=[Rr]eplace )"[^"\n]+" with "[^"\n]+"')
+_REPLACED = re.compile(r'(?<=[Rr]eplace )"[^"\n]+" with "[^"\n]+"|(?<=line )"[^"\n]+"')
 _BEFORE_A_NAME = re.compile(  # Chinese has no spaces, so a name starts after the last of these
     r".*(?:(?:[新创]建|[生合]成|复制|另存|[加建存])一?[个份]叫?|[新创]建|生成|文件叫|取名|删[掉除]"
     r"|[写存放合移加出并换贝制份名改][到进入为成叫])"
@@ -35,12 +35,13 @@ _NOT_PART_OF_A_NUMBER = re.compile(r"(?<=\d),(?=\d{3}(?!\d))|^\d+[.)] ", re.M)
 _FILLERS = frozenset(
     re.findall(
         r"\w+",
-        """a about after all also an and any are as at be been before but by can could did do
-        does each every file files for from get give had has have he her here him his how if in
-        into is it its just line lines many me much my name names new no not now of off on one
-        only or our out please row rows she should so than that the their them then there these
-        they this those to up us was we were what when where which who will with would you your
-        一下 一个 一行 文件 多少""",
+        """a about add change delete insert put remove replace take after all also an
+        and any are as at be been before but by can could did do does each every file
+        files for from get give had has have he her here him his how if in into is it
+        its just line lines many me much my name names new no not now of off on one only
+        or our out please row rows she should so than that the their them then there
+        these they this those to up us was we were what when where which who will with
+        would you your 到了 我的 我们 这个 那个 什么 一下 一个 一行 文件 多少""",
     )
 )
 _WORD = re.compile(rf"[A-Za-z0-9]+(?:[._-][A-Za-z0-9]+)*|{HAN.pattern}")

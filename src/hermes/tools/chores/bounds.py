@@ -54,6 +54,8 @@ def keep_to(*, create: bool, change: Sequence[str], remove: Sequence[str], short
 
     def rename(source: Path, target: Path) -> None:
         check(source, removable, "move")
+        if source.is_relative_to(root) and not target.is_relative_to(root):  # it would be gone
+            raise OffTask(f"{target} is outside the workspace.")
         if (source in made or is_free(source)) and source not in origins:  # a new version
             check(target, changeable, "replace")
         elif not (target.exists() and source.exists() and source.samefile(target)):
