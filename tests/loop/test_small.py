@@ -353,6 +353,56 @@ def test_what_is_to_stay_cannot_be_lost(run, task, code):
     assert (result.status, result.changed_files) == ("failed", [])
 
 
+@pytest.mark.parametrize(
+    "task",
+    [
+        "Delete all .tmp files.",
+        "Delete all files in cache.",
+        "Delete all .bak files in logs.",
+        "Remove all TODO comments.",
+        "Delete all the drafts in logs.",
+        "Delete the files in logs older than 30 days.",
+        "Delete all files in logs that don't mention storm.",
+        "Delete a.txt if it is empty.",
+        "Delete the backup of a.txt.",
+        "Delete n.txt.",
+    ],
+)
+def test_a_deletion_that_is_in_doubt_is_not_tried(run, task):
+    model = Small(program("delete(files())"))
+    files = dict.fromkeys(["a.txt", "logs/a.log", "logs/n.txt", "old/n.txt"], "storm")
+    result = run(model, task, files)
+    assert (result.status, model.requests) == ("failed", [])
+
+
+@pytest.mark.parametrize(
+    "task",
+    [
+        "删除 d/keep.txt 的最后一行",
+        "Remove the header of d/keep.txt.",
+        "Create b.txt saying hi. Do not delete d/keep.txt.",
+        "不要把 d/keep.txt 删掉，新建 b.txt",
+        "Delete all files in d excluding keep.txt.",
+        "Delete the files in d, but don't touch keep.txt.",
+        "删除 d 里的所有文件，keep.txt 除外",
+        "Delete d/a.txt, not d/keep.txt.",
+        "Should I back up and delete d/keep.txt?",
+        "d/keep.txt 可以删除吗？",
+    ],
+)
+def test_a_file_that_is_only_mentioned_cannot_be_deleted(run, workspace, task):
+    run(Small(program("delete('d/keep.txt')")), task, {"d/a.txt": "x", "d/keep.txt": "y\nz"})
+    assert (workspace / "d/keep.txt").exists()
+
+
+@pytest.mark.parametrize(
+    "task", ["Delete everything in d.", "Clear out the d folder.", "Delete the shots in d."]
+)
+def test_a_plain_order_to_delete_all_is_carried_out(run, task):
+    result = run(Small(program("delete('d/*')")), task, {"d/shot 1.png": "x", "d/shot 2.png": "y"})
+    assert (result.status, len(result.changed_files)) == ("completed", 2)
+
+
 def test_a_file_is_found_by_what_it_holds(run, workspace):
     def copies_the_clue(request):
         return f"{request.opening}{request.opening.partition('Useful: ')[2]}```"

@@ -94,6 +94,7 @@ def test_a_task_is_split_only_where_each_part_stands_alone(task, count):
         ("Which part in a.csv is below its minimum?", "row['stock'] < row['minimum']"),
         ("Which parts in a.csv are not listed?", "row['listed'] == 'no'"),
         ("Which parts in a.csv were seen in June?", "'-06-' in row['seen']"),
+        ("Which parts in a.csv are not in bin A1?", "row['bin'] != 'A1'"),
         ("Where is the key, in a.csv?", "has(row['part'], 'key')"),
         ("In a.csv, set the stock of nut to 40.", "row['part'] == 'nut', row['stock'] = 40"),
         ("How often was the back door left open, in a.log?", "'back-door') and has(line, 'OPEN')"),
@@ -152,6 +153,7 @@ CONTENTS = st.one_of(st.text(',;:"\n\t1a7x []{}'), st.just(STOCK), st.just('[{"x
 
 @given(TASKS, CONTENTS)
 @example("total of x over 007 in a'.csv", "x\n1")
+@example("Count FİVE in a'.csv in APRİL", "a\n1")
 @example("total of b.txt by a and x", "a: 007\nx: 1,")
 def test_any_task_or_file_can_be_taken_in(task, content):
     assert all(name in task for name in Wish(task).files)

@@ -10,7 +10,7 @@ import re
 from msgspec.structs import replace
 
 from hermes.loop import events as ev
-from hermes.loop.small import doubts, examples, grammar, moves, passages, primer, programs
+from hermes.loop.small import doubts, examples, grammar, limits, moves, passages, primer, programs
 from hermes.loop.small.job import Job
 from hermes.loop.small.scene import LOOK, Scene
 from hermes.loop.small.wording import HAN, terms
@@ -27,7 +27,7 @@ REPLY_TOKENS = 700
 PROGRAM_TOKENS = 220
 ANSWER_CHARACTERS = 300  # a longer output is put in words by the model
 RETRY_TEMPERATURE = 0.5
-_PROGRAM = re.compile(r"\s*```(?:python|py)?\n(.*?)\n?```", re.S)
+_PROGRAM = re.compile(r"\s*```(?:python|py)?\n(.*?)\n?(?<![^\n)])```", re.S)
 _PASSAGE = re.compile(r"\s*New [^\n]*\n```\w*\n(.*?)\n*```", re.S)
 
 
@@ -74,7 +74,7 @@ def read(reply: Reply, state: State) -> Reply:
         if fault := doubts.of_program(program[1], scene):
             return replace(reply, fault=fault)
         # A check may demand more than the task says.
-        bounds = programs.Bounds() if state.setup.acceptance.has_checks else job.bounds
+        bounds = programs.Bounds() if state.setup.acceptance.has_checks else limits.bounds(job)
         names = [*job.named, *job.wish.files]
         code = programs.completed(program[1], names, bounds, must_print=not job.must_change)
         return replace(reply, text="", calls=(Call("run_python", {"code": code}),))
@@ -122,6 +122,8 @@ def _conclusion(scene: Scene) -> str:
 def _why_hopeless(job: Job) -> str:
     if job.lacking:
         return f"There is no file {job.lacking[0]} in the workspace."
+    if not (job.steps or job.has_own_tools) and (reason := limits.objection(job)):
+        return reason
     for outcome in (step.outcome for step in job.steps[-1:] if step.outcome.error):
         if outcome.error == "denied":
             return "A call that the task needs was refused."

@@ -52,10 +52,11 @@ _INQUIRY = re.compile(
     re.I,
 )
 _QUESTION = re.compile(
-    r"\b(what|which|whos?e?|when|where|why|how)\b|^(is|are|does|do|did) |多少|几|哪|什么|谁|怎么",
+    r"\b(what|which|whos?e?|when|where|why|how)\b|^(is|are|does|do|did) "
+    r"|多少|几|哪|什么|谁|怎么|吗",
     re.I,
 )
-_REQUEST = re.compile(r"\b(can|could|would|will) you\b|[能以].*吗", re.I)
+_REQUEST = re.compile(r"\b(can|could|would|will) you\b|[你帮请把].*吗", re.I)
 _END = re.compile(r"(?<=[.?!;])\s+|(?<=[。？！；，])|,\s+(?=(?:and|then|so)\b)| (?=and tell me)")
 
 
@@ -76,6 +77,8 @@ class Clauses:
 def _is_question(clause: str) -> bool:
     if _INQUIRY.match(clause):
         return not _ORDER.search(clause)
+    if re.match(r"(should|shall|(how|why) (do|can|would|should)) (i|we) |how to ", clause, re.I):
+        return True
     is_asked = clause.endswith(("?", "？")) and not _REQUEST.search(clause)
     is_bare = re.fullmatch(r"(what|who|which|how (many|much))\b[^,]*\w", clause, re.I)
     return bool(is_bare or (is_asked and _QUESTION.search(clause)))

@@ -62,6 +62,12 @@ class Clues:
     def _of_table(self) -> list[str]:
         columns, wish = self.columns, self._wish
         tests = [*columns.equalities, *filter(None, [columns.comparison])]
+        if (
+            wish.says("spares")
+            and not wish.says("drops")
+            and len(columns.values) == len(tests) == 1
+        ):
+            tests = [tests[0].replace("] == ", "] != ", 1)]
         if wish.sets_value and tests and (assignment := columns.assignment):
             target = f"row[{assignment[0]!r}]"
             return [*(t for t in tests if target not in t), f"{target} = {assignment[1]}"]

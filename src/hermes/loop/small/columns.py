@@ -87,8 +87,9 @@ class Columns:
         if not re.search(r"[^\W\d]", cell) or len(cell) < 2:
             digits = 4 if column in self.measures else 3  # fewer may be any figure of the task
             return bool(re.fullmatch(rf"[\d-]{{{digits},}}", cell)) and mentions(self._words, cell)
-        singular = re.sub(r"ies\b", "y", self._words)
-        return has(f"{self._words} {singular}", cell.lower() if cell[2:] else cell)
+        is_near = cell[:-1].lower() in self._words.lower()  # spares most cells a search
+        singular = re.sub(r"ies\b", "y", self._words) if is_near else ""
+        return is_near and has(f"{self._words} {singular}", cell.lower() if cell[2:] else cell)
 
     @property
     def has_groups(self) -> bool:
@@ -164,7 +165,7 @@ class Columns:
         wanted = not _DENIAL.search(self._words)
         for name in (name for name in self.labels if name not in self.values.values()):
             answers = {repr(cell): _YES_OR_NO.fullmatch(str(cell)) for cell in self._cells[name]}
-            is_meant = name in self.named or not wanted
+            is_meant = name in self.named or not (wanted or self.values)
             if is_meant and len(answers) == 2 and all(answers.values()):
                 fitting = (cell for cell, is_ in answers.items() if is_ and bool(is_[1]) == wanted)
                 yield from (f"row[{name!r}] == {cell}" for cell in fitting)

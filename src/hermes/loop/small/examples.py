@@ -88,7 +88,8 @@ def _ends_alike(example: Job, job: Job) -> bool:
         if example.missing:
             return example.missing[0].endswith(_TABLES) == is_table or len(job.missing) > 1
         return example.must_change == is_table or shape(example) in ("lines", "text")
-    return example.must_change == job.must_change and not (example.missing and example.pages)
+    makes_more = example.missing and not (job.missing or example.wish.handles)
+    return example.must_change == job.must_change and not makes_more
 
 
 def _shown(example: Solved, like: Job) -> Example:

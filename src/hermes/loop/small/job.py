@@ -9,7 +9,6 @@ from hermes.loop.small.operations import RENAME
 from hermes.loop.small.pages import Page
 from hermes.loop.small.parts import REFERENCE
 from hermes.loop.small.passages import passage
-from hermes.loop.small.programs import Bounds
 from hermes.loop.small.subject import Subject, base
 from hermes.loop.small.wording import mentions
 from hermes.loop.text import has
@@ -31,7 +30,7 @@ class Job(Subject):
 
     def __init__(self, task: str, own_tools: bool, can_program: bool) -> None:
         super().__init__(task)
-        self._own_tools, self._can_program = own_tools, can_program
+        self.has_own_tools, self._can_program = own_tools, can_program
         self.looked_at: set[str] = set()
         self.pages: dict[str, Page] = {}
         self.steps: list[Step] = []
@@ -77,14 +76,14 @@ class Job(Subject):
         if (
             (wish.operations or wish.computes)
             and len(wish.files) > 1
-            and not (self.named or self.pattern)
+            and not (self.named or self.folders or self.endings)
         ):
             needed = wish.files[:1]  # there is nothing to start from
         if wish.operations:
             is_renamed = self.named and wish.operations == [RENAME]
             targets = wish.files if is_renamed else [*wish.targets, *wish.outputs]
             needed = [name for name in needed if name not in targets]
-        return [] if self._own_tools else [name for name in needed if name in self.missing]
+        return [] if self.has_own_tools else [name for name in needed if name in self.missing]
 
     @property
     def clues(self) -> list[Clues]:
@@ -138,7 +137,7 @@ class Job(Subject):
 
     @property
     def owes_change(self) -> bool:
-        return self.must_change and not (self.changed or self._own_tools)
+        return self.must_change and not (self.changed or self.has_own_tools)
 
     @property
     def passage(self) -> str:
@@ -153,7 +152,7 @@ class Job(Subject):
         has_matter = (
             self.about_here or wish.runs or wish.is_sum or wish.says("counts_words", "counts_times")
         )
-        return (wish.asks or wish.inquires) and not (has_matter or self._own_tools)
+        return (wish.asks or wish.inquires) and not (has_matter or self.has_own_tools)
 
     @property
     def is_lookup(self) -> bool:
@@ -163,7 +162,7 @@ class Job(Subject):
         # "How many days" may ask for a figure that stands there.
         stands = not (wish.says("sums_up", "ranks")) and any(p.states(wish.words) for p in pages)
         is_due = wish.computes and not stands
-        return in_view and wish.asks and not (is_due or wish.runs or self._own_tools)
+        return in_view and wish.asks and not (is_due or wish.runs or self.has_own_tools)
 
     @property
     def undone(self) -> str:
@@ -183,18 +182,3 @@ class Job(Subject):
         needs_result = needs_result or any(page.is_data for page in pages)
         is_due = needs_result and self._can_program and (wish.reports or not self.must_change)
         return "Print the result." if is_due and not (printed or self.changed) else ""
-
-    @property
-    def bounds(self) -> Bounds:
-        wish = self.wish
-        if self.only_reads:
-            return Bounds(create=False, change=[], remove=[])
-        only_makes = wish.says("creates") and not (self.pattern or wish.operations)
-        is_bounded = (self.named and not wish.says("sweeps")) or (only_makes and not self.named)
-        places = [*self.named, *self.changed] if is_bounded else ["."]
-        keeps = (wish.orders or wish.computes) and not wish.displaces
-        shorten = wish.shortens or (len(self.named) > 1 and not wish.says("replaces", "alters"))
-        spared = self.spared
-        places = [name for name in self.selected if name not in spared] if spared else places
-        removable = places if spared else [*places, *self.folders]
-        return Bounds(change=places, remove=[] if keeps else removable, shorten=shorten)

@@ -19,7 +19,7 @@ _TIME = re.compile(
 
 
 def dates(task: str) -> list[re.Match[str]]:
-    found = (date for pattern in _DATES for date in re.finditer(pattern, task, re.I))
+    found = (date for pattern in _DATES for date in re.finditer(pattern, task, re.I | re.A))
     return sorted(found, key=re.Match.start)
 
 
@@ -37,7 +37,7 @@ def moments(task: str) -> str:
 
 
 def months(task: str) -> list[int]:
-    found = re.finditer(rf"\b(?=[A-Z])(?i:{_MONTH})\b|(\d\d?) ?月", task)
+    found = re.finditer(rf"\b(?=[A-Z])(?ai:{_MONTH})\b|(\d\d?) ?月", task)
     return [_month(month["month"] or month[2]) for month in found]
 
 

@@ -10,8 +10,10 @@ from hermes.loop.small.moments import moments
 from hermes.loop.small.operations import MOVE, RENAME
 from hermes.loop.small.pages import Page
 from hermes.loop.small.subject import base
+from hermes.loop.small.wording import in_digits
 
 REWRITE_AFTER = 2  # programs that got nowhere
+_DECIMALS = re.compile(r"\b(\d) ?(?:decimal|位小数)", re.A)
 _STARTING = re.compile(r"""(start|begin)\w* with ["'“]?([\w-]+)""", re.I)
 _ADVICE = {
     r"unsupported operand .*\bstr\b|could not convert|is missing": "Skip the missing values",
@@ -100,6 +102,8 @@ def _clues(job: Job) -> Iterator[str]:
     yield from _calls(job) if job.wish.handles else ()
     if kind == "files" and not job.wish.handles:
         yield from (f"save({name!r}, text)" for name in job.missing if name not in job.wish.files)
+    if places := _DECIMALS.search(in_digits(job.wish.words)):
+        yield f"round(result, {places[1]})"
     if kind == "names" and job.text_parts:
         yield f"has(read(name), {job.text_parts[0]!r})"
     elif kind == "names" and len(job.endings) > 1 and job.wish.operations:

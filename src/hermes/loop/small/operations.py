@@ -12,6 +12,8 @@ _WHOLE = (  # what follows a verb, if it is about files and not about what they 
 _INSIDE = re.compile(
     r"\b(lines?|rows?|columns?|words?|keys?|entry) (\S+ ){0,3}(of|from|in|to|off) x\.txt"
     r"|\b(from|off|out of) (both )?x\.txt|x\.txt.* (from|off|out of) it\b|x\.txt (文件)?[里中]"
+    r"|x\.txt ?('s|第|的(?!文件名|名字|后缀|扩展名))"
+    r"|\b(delete|remove) the(?! (backup|cop))( \S+){1,2} (of|in) x\.txt"
     r"|(^|\. )in x\.txt|\b(named|listed) in x\.txt|x\.txt (names|lists) ",
     re.I,
 )

@@ -8,17 +8,13 @@ from pathlib import PurePosixPath
 
 from hermes.loop.small.moments import months
 from hermes.loop.small.operations import DELETE, MOVE, RENAME
-from hermes.loop.small.wish import MOST_READ, Wish
+from hermes.loop.small.wish import FORBIDDING, MOST_READ, Wish
 from hermes.loop.small.wording import closest, mentions, shared
 from hermes.loop.text import has, head
 
 LISTING_TOKENS = 100
 MOST_OPENED = 4  # files
 MOST_SEARCHED = 12  # files, where a question does not say which has the answer
-_ENDINGS = (  # with its dot, or else as a word
-    r"(?<![\w.])\*?\.{0}\b|\w\*\.{0}\b|\b{0} ?(files?\b|文件)",
-    r"\b{0}s\b|\b(the|all|my) {0} \w+s\b",
-)
 _TARGET = (
     r"(\b(to|into|inside|(belongs?|it|them) (\w+ )?in) (the |my |a )?(new )?(folder )?(called )?"
     r"|[到进入至] ?)\W?"
@@ -33,10 +29,10 @@ _WHOLE_FOLDER = (
     r" (the|my|her|his) (\S+ ){0,2}folder\b|文件夹[^里中下]*(删|改名|命名|复制|连同)"
 )
 _SPARED = re.compile(
-    r"\b(but not|except|apart from|other than|next to|keep|leave)\b"
+    r"(\b(but not|except|excluding|apart from|other than|next to|keep|leave)\b(?![.-]\w)|, not )"
     r"((?! and (delete|bin|remove|move|get)|[.;] ).)*"
     r"|(?:^|(?<=[.,;?!] ))((?![.,;?!] ).)*(?<!n't )(?<!not )\bstays?\b"
-    r"|(除了|只留)[^，。]*|[^，。]*(留着|保留|别动|不要动)",
+    rf"|(除了|只留)[^，。]*|(?:^|(?<=[，。]))[^，。]*(留着|保留|除外)|{FORBIDDING}",
     re.I,
 )
 _CUE = re.compile(
@@ -57,10 +53,14 @@ class Subject:
         spellings = {form for name in self.files for form in (name, base(name))}
         # Without a dot, such as "notes", it is more likely a word.
         known = (s for s in spellings if not s.islower() or not s.isalpha())
-        folders = (name[:-1] for name in listing or () if name.endswith("/"))
-        self.wish = Wish(
-            self.task, *([n for n in ns if mentions(self.task, n)] for ns in (known, folders))
-        )
+        folders = [name[:-1] for name in listing or () if name.endswith("/")]
+        task = self.task[:MOST_READ]
+        self.wish = Wish(task, *([n for n in ns if mentions(task, n)] for ns in (known, folders)))
+        words = self.wish.words
+        self.folders = [f for f in folders if mentions(words, f) or mentions(words, base(f))]
+        self._wanted = _SPARED.sub("", words)
+        self._unwanted = " ".join(found[0] for found in _SPARED.finditer(words))
+        self.endings = self._endings()
         found = {name: self._found(name) for name in self.wish.files}
         self.new_names = [name for name, paths in found.items() if not paths]
         self.named = list(dict.fromkeys(path for paths in found.values() for path in paths))
@@ -72,9 +72,9 @@ class Subject:
             self.new_names = [n if "/" in n else f"{self.folders[0]}/{n}" for n in self.new_names]
         self._kept = []  # named only to say that they stay
         if {DELETE, MOVE} & {*self.wish.operations}:
-            rest = _SPARED.sub("", self.task[:MOST_READ])
+            rest = _SPARED.sub("", task)
             kept = [name for name in self.named if base(name) not in rest]
-            self._kept = kept if kept != self.named or self.wish.says("sweeps") else []
+            self._kept = kept if kept != self.named or self.wish.says("sweeps", "several") else []
         self.named = [name for name in self.named if name not in self._kept] or self._implied()
         if self.wish.operations and self.wish.operations != [RENAME] * (not self.new_names):
             self._settle([name for name in self.selected if has(base(name), *self.name_parts)])
@@ -109,13 +109,6 @@ class Subject:
         return bool(is_here and is_open and (wish.asks or wish.inquires or edits))
 
     @property
-    def folders(self) -> list[str]:
-        """Those that the task names."""
-        names = [name[:-1] for name in self.listing or () if name.endswith("/")]
-        words = self.wish.words
-        return [name for name in names if mentions(words, name) or mentions(words, base(name))]
-
-    @property
     def _in_folders(self) -> list[str]:
         return [name for name in self.files if name.startswith((*(f"{f}/" for f in self.folders),))]
 
@@ -139,32 +132,40 @@ class Subject:
         names = names or ["."] * bool(re.search(r"\bto the (top|\w* ?root)\b", self.wish.words))
         return f"{names[0]}/" if len(names) == 1 else ""
 
-    @property
-    def endings(self) -> list[str]:
-        """Of the files that it means."""
-        words = _SPARED.sub("", self.wish.words)
+    def _endings(self) -> list[str]:
+        """Of the files that it means. One that it spells with its dot need not be there."""
+        renames = RENAME in self.wish.operations  # the second is the new one
+        if spelled := re.findall(r"(?:(?<![\w./])|(?<=\*))\.[a-z\d]{1,5}\b", self._wanted, re.A):
+            return list(dict.fromkeys([*spelled, *self._worded(r"\b{0} files\b")]))[
+                : 1 if renames else None
+            ]
+        return self._worded(r"\b{0} ?(files?\b|文件)|\b(the|all|my) {0}(s| \w+s)\b(?! folder)")
+
+    def _worded(self, pattern: str) -> list[str]:
         there = sorted({PurePosixPath(name).suffix for name in self.files} - {""})
-        for pattern in _ENDINGS:
-            said = (re.search(pattern.format(re.escape(e[1:])), words, re.A | re.I) for e in there)
-            if meant := list(compress(there, said)):
-                return meant
-        return []
+        said = (
+            re.search(pattern.format(re.escape(e[1:])), self._wanted, re.A | re.I) for e in there
+        )
+        return list(compress(there, said))
 
     @property
     def spared(self) -> list[str]:
         """The selected files that the task says are to stay."""
-        words = " ".join(found[0] for found in _SPARED.finditer(self.wish.words))
-        if not (words and self.wish.operations):
+        if not (self._unwanted and self.wish.operations):
             return []
-        parts = set(shared(words, [PurePosixPath(n).stem for n in self.selected])) - set(
-            self.name_parts
-        )
-        kinds = tuple(e for e in re.findall(r"(?<!\w)\.\w+", words) if e not in self.endings)
+        parts = set(self._in_names(self._unwanted)) - set(self.name_parts)
+        kinds = {*re.findall(r"(?<!\w)\.\w+", self._unwanted)} - {*self.endings}
         return [
             name
             for name in self.selected
-            if name in self._kept or name.endswith(kinds) or has(base(name), *parts)
+            if name in self._kept or name.endswith((*kinds,)) or has(base(name), *parts)
         ]
+
+    @property
+    def picked(self) -> list[str]:
+        """The selected files but for those that are to stay, or that have another ending."""
+        spared, endings = set(self.spared), (*self.endings,) or ""
+        return [name for name in self.selected if name not in spared and name.endswith(endings)]
 
     @property
     def pattern(self) -> str:
@@ -201,7 +202,7 @@ class Subject:
     @property
     def name_parts(self) -> list[str]:
         """The task's words that set some of the selected files apart."""
-        return self._in_names(_SPARED.sub("", self.wish.words))
+        return self._in_names(self._wanted)
 
     def _in_names(self, words: str) -> list[str]:
         numbered = " ".join(f"{month:02}" for month in months(words))

@@ -47,6 +47,8 @@ def _ideas(job: Job) -> set[str]:
     is_carried = kind == "several" and "move" in found  # from one file to the other
     is_removed = DELETE in wish.operations or ("repeat" in found and job.must_change)
     found |= _holding({"remove": is_removed or is_carried, "add": is_carried})
+    if "remove" in found and job.pages and wish.says("spares"):  # it names what is to stay
+        found = found - {"remove"} | {"keep"}
     is_order = "sort" in found and "few" not in found  # as in "the highest first"
     is_reshaped = job.must_change and found & {"add", "remove", "rename"}
     idle: dict[str, object] = {  # words that say nothing here
@@ -95,7 +97,7 @@ def _of_job(job: Job) -> dict[str, object]:
         "unnamed": kind == "files" and not (wish.files or job.named),
         "deeper": kind == "files" and not set(job.named) <= set(wish.files),
         "two endings": kind == "files" and job.endings[1:],
-        "new file": job.missing and not (job.pages or wish.handles),
+        "new file": kind == "files" and job.missing and not wish.handles,
         "two new files": job.missing[1:],
         "to csv": "".join(job.missing).endswith("csv"),
         "to json": "".join(job.missing).endswith("json"),

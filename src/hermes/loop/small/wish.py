@@ -15,6 +15,10 @@ _OUTPUT = (
     r"|(?:建一?个?|空的) ?)\W?"
 )
 _TARGET = r"(?:\b(?:to|into|like) |[为成叫] ?)\W?"
+FORBIDDING = (
+    r"\b(don't|do not|never) (delete|remove|touch|move|change|rename|overwrite)((?![.,;] ).)*"
+    r"|(?:^|(?<=[，。；？]))[^，。；？]*(不要|不用|别|勿)(把[^，。]*)?[删动移改][^，。；？]*"
+)
 _ASIDE = re.compile(
     r",? so (that )?(i|we|they|s?he) (can|have) [^,.]*|, i.{1,3}ll [^,.]*|\bbefore (i|we) [^,.]*,",
     re.I,
@@ -54,7 +58,8 @@ class Wish:
         # It is about files as wholes, and not about what they hold.
         self.handles = says("sizes") or bool(self.operations and not self.alters)
         self.locates = says("locates") and not is_inside(self.own_words)
-        self.displaces = not self.is_copy if self.operations else says("tidies")
+        is_edit = is_inside(self.own_words) and not says("sweeps")
+        self.displaces = not self.is_copy if self.operations else says("tidies") and not is_edit
         self.selects = says("picks_file", "several")
         self.shortens = says("dictates", "shortens")
         self.sets_value = self.orders and len(self.files) == 1 and not says("reshapes")
@@ -80,4 +85,4 @@ def _own_words(words: str, folders: Iterable[str]) -> str:
     for folder in folders:
         place = rf"\b(in|into|inside|to|from|of) {re.escape(folder)}(?![\w/-]|\.\w| \w*folder)"
         words = re.sub(place, r"\1 x/", words)
-    return _ASIDE.sub("", words)
+    return re.sub(FORBIDDING, "", _ASIDE.sub("", words), flags=re.I)

@@ -139,7 +139,7 @@ def _spelling(phrase: str, text: str) -> str:
 
 def in_digits(text: str) -> str:
     return re.sub(
-        rf"(?i)\b({'|'.join(_COUNTS)})\b", lambda w: str(_COUNTS.index(w[0].casefold()) + 1), text
+        rf"(?ai)\b({'|'.join(_COUNTS)})\b", lambda w: str(_COUNTS.index(w[0].casefold()) + 1), text
     )
 
 
