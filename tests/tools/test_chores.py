@@ -464,3 +464,10 @@ def test_a_template_is_filled_in_full_or_not_at_all():
     assert chores.fill(["Dear NAME, OK:", "{n}"], {"name": "Bo", "n": 2.0}) == "Dear Bo, OK:\n2"
     with pytest.raises(KeyError, match="room"):
         chores.fill("{name} {room}", {"name": "Bo"})
+
+
+def test_a_whole_row_is_not_written_into_a_cell():
+    rows = load(put("a.csv", "k,n\na,2\n"))
+    with pytest.raises(TypeError, match="whole row"):
+        save("a.csv", [["k", *rows]])
+    assert read("a.csv") == "k,n\na,2\n"

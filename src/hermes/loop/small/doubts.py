@@ -25,6 +25,9 @@ def of_program(program: str, scene: Scene) -> str:
         and re.search(r"(delete|move)\(names\b(?!\[)", code)
     ):
         return "it takes all the files"
+    only_adds = job.wish.says("at_an_end") and not job.wish.says("shortens", "by_rule")
+    if only_adds and re.search(r"\.(pop|remove)\(|\bdel ", code):
+        return "it removes what is there"
     wanted = [value for clues in job.clues for value in clues.columns.values] * (kind == "rows")
     if kind == "sum" and not (job.pages or job.wish.tells_time):
         wanted = [str(number) for number in sorted(numbers(job.task) - numbers(code))]

@@ -10,7 +10,7 @@ from hermes.loop.small.moments import moments
 from hermes.loop.small.operations import MOVE, RENAME
 from hermes.loop.small.pages import Page
 from hermes.loop.small.subject import base
-from hermes.loop.small.wording import in_digits
+from hermes.loop.small.wording import QUOTED, in_digits
 
 REWRITE_AFTER = 2  # programs that got nowhere
 _DECIMALS = re.compile(r"\b(\d) ?(?:decimal|位小数)", re.A)
@@ -111,7 +111,12 @@ def _clues(job: Job) -> Iterator[str]:
     elif kind == "names" and job.name_parts:
         test = _STARTING.search(job.wish.words)
         yield f"basename(name).startswith({test[2]!r})" if test else any_of("name", job.name_parts)
-    elif kind != "text":
+    elif kind == "text":
+        quotes = {quote[1:-1] for quote in QUOTED.findall(job.wish.words)}
+        there = {quote for quote in quotes if quote in _loaded(job)[0].text}
+        if job.must_change and len(quotes) == 2 and len(there) == 1:  # it mixes up their order
+            yield f"text.replace({min(there)!r}, {min(quotes - there)!r})"
+    else:
         for page, clues in zip(job.pages.values(), job.clues, strict=True):
             is_template = kind == "several" and "{" in page.text and page.holds == "lines"
             if not (is_template or page.path in job.facts):

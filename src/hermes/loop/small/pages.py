@@ -9,7 +9,7 @@ from typing import Any
 
 from hermes.errors import ToolError
 from hermes.loop.small.wording import closest, numbers
-from hermes.loop.text import count_tokens, head
+from hermes.loop.text import count_tokens, has, head
 
 PROSE_TOKENS = 600
 DATA_TOKENS = 120
@@ -135,7 +135,10 @@ class Page:
             return self.shown()
         entries = [re.match(r"(.{1,40}?)(: |：|\t| - | = )\S", line) for line in lines]
         if (at := closest(task, [entry[1] if entry else "" for entry in entries])) is not None:
-            return f"{self.path}:\n{lines[at]}"
+            is_told = has(
+                task, re.split("[:：=]", lines[at])[-1].strip()
+            )  # then it asks for another entry
+            return self.shown() if is_told else f"{self.path}:\n{lines[at]}"
         at = closest(task, lines)
         return self.shown() + ("" if at is None else f"\n\nThe line that matters: {lines[at]}")
 

@@ -37,6 +37,7 @@ class Bounds(NamedTuple):
 def completed(code: str, names: Sequence[str], bounds: Bounds, must_print: bool) -> str:
     """With the imports that it forgets, and with its result printed. `names` are of files."""
     code = _respelled(_with_names(code, names))
+    code = re.sub(r"\b(\w*lines)(?=\.replace\()", r"('\\n'.join(\1) + '\\n')", code)  # as if text
     if not bounds.create:  # it saves what it was asked to tell
         code = re.sub(r"(?m)^save\('[^']*', ", "print(", code)
     imports = [f"import {name}" for name in dict.fromkeys(_MODULES.findall(code))]

@@ -16,11 +16,12 @@ _LAYOUT = re.compile(r"(one|a) (\w+ )?(per|a) line|in that order")
 DECISIVE = {
     "add", "average", "backwards", "before", "blank", "both", "calendar", "case", "change", "clock",
     "column", "comment", "content", "count", "degrees", "delimiter", "difference", "discount",
-    "distinct", "enough", "extreme", "facts", "few", "figures", "fill", "folder", "full", "groups",
-    "in place", "join", "least", "listed", "median", "new file", "newest", "not", "numbering",
-    "one row", "part of a name", "product", "profit", "raise", "remove", "rename", "repeat",
-    "reverse", "scale", "second", "sort", "split", "surcharge", "swap", "threshold", "tick",
-    "two dates", "two endings", "two units", "unit", "value", "what share", *OPERATIONS,
+    "distinct", "double", "enough", "extreme", "facts", "few", "figures", "fill", "folder", "full",
+    "groups", "headless", "in place", "join", "least", "listed", "median", "move", "new file",
+    "newest", "not", "numbering", "one row", "part of a name", "percent", "product", "profit",
+    "raise", "remove", "rename", "repeat", "reverse", "scale", "second", "sort", "split",
+    "surcharge", "swap", "threshold", "tick", "two dates", "two endings", "two units", "uncomment",
+    "unit", "value", "what share", *OPERATIONS,
     *map(" and ".join, combinations_with_replacement(("data", "lines", "rows"), 2)),
 }  # fmt: skip
 
@@ -46,7 +47,9 @@ def _ideas(job: Job) -> set[str]:
     found = {idea for idea, pattern in signs("ideas.toml").items() if pattern.search(words)}
     is_carried = kind == "several" and "move" in found  # from one file to the other
     is_removed = DELETE in wish.operations or ("repeat" in found and job.must_change)
-    found |= _holding({"remove": is_removed or is_carried, "add": is_carried})
+    found |= _holding(
+        {"remove": is_removed or is_carried, "add": is_carried or "headless" in found}
+    )
     if "remove" in found and job.pages and wish.says("spares"):  # it names what is to stay
         found = found - {"remove"} | {"keep"}
     is_order = "sort" in found and "few" not in found  # as in "the highest first"
@@ -58,6 +61,7 @@ def _ideas(job: Job) -> set[str]:
         "not": kind != "several",
         "column": kind == "rows" and not is_reshaped,
         "rename": wish.handles,
+        "move": wish.handles,
         "extreme": is_order,
         "least": is_order,
     }

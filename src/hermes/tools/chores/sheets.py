@@ -150,6 +150,8 @@ class Sheet(_Cells):
             return text
         if isinstance(value, Number):
             text = value.with_point(self.point)
+        elif isinstance(value, dict):
+            raise TypeError("A cell cannot hold a whole row.")
         elif value is not None:
             text = spelled(value)
             text = text.replace(".", self.point) if isinstance(value, float) else text
