@@ -121,6 +121,12 @@ def test_names_are_picked_out_with_or_without_spaces(task, names):
     assert job_for(task, dict.fromkeys(["名单.txt", "旧名单.txt"], "")).wish.files == names
 
 
+def test_a_heading_is_passed_over_to_rank_lines_but_not_to_count_them():
+    files = {"a.txt": "disk used\na 3\nb 9\nc 4"}
+    assert "[1:]" in program_start(job_for("Which disk in a.txt is the fullest?", files))
+    assert "[1:]" not in program_start(job_for("How many lines has a.txt?", files))
+
+
 def test_a_chinese_task_is_glossed_and_its_names_are_kept():
     task = "请统计 行程.csv 里“平均”的总和。"
     assert gloss(task, ["行程.csv"]) == "count '行程.csv' in '平均' total."

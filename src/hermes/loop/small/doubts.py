@@ -11,19 +11,14 @@ from hermes.loop.text import has
 
 def of_program(program: str, scene: Scene) -> str:
     job, code = scene.job, re.sub(r"(?m)^ *#.*", "", program)
-    if like := examples.nearest(job, rewrites=False):
-        for text in re.findall(r"'(\w[\w./ ]{2,40})'", code):
-            if (
-                has(f"{like.shown} {like.task}", text)
-                and text.lower() not in scene.evidence.lower()
-            ):
-                return f"{text} is no part of this task"
+    like = examples.nearest(job, rewrites=False)
+    for text in re.findall(r"'(\w[\w./ ]{2,40})'", code):
+        is_borrowed = like and has(f"{like.shown} {like.task}", text)
+        if is_borrowed and text.lower() not in scene.evidence.lower():
+            return f"{text} is no part of this task"
     kind, is_first = shape(job), not (job.steps or scene.state.allowance.unusable)
-    if (
-        kind == "names"
-        and (job.text_parts or job.name_parts)
-        and re.search(r"(delete|move)\(names\b(?!\[)", code)
-    ):
+    is_choosy = kind == "names" and (job.text_parts or job.name_parts)
+    if is_choosy and re.search(r"(delete|move)\(names\b(?!\[)", code):
         return "it takes all the files"
     only_adds = job.wish.says("at_an_end") and not job.wish.says("shortens", "by_rule")
     if only_adds and re.search(r"\.(pop|remove)\(|\bdel ", code):

@@ -18,10 +18,7 @@ def bounds(job: Job) -> Bounds:
     places = [*job.named, *job.changed] if is_bounded else job.picked if job.spared else ["."]
     shorten = wish.shortens or (len(job.named) > 1 and not wish.says("replaces", "alters"))
     if DELETE in wish.operations or job.spared:
-        remove = [
-            *job.changed,
-            *(job.named or job.picked if job.pattern or job.named else job.folders),
-        ]
+        remove = [*job.changed, *(job.named or (job.picked if job.pattern else job.folders))]
     else:
         keeps = (wish.orders or wish.computes) and not wish.displaces
         remove = [] if keeps else [*places, *job.folders]

@@ -53,13 +53,9 @@ def shape(job: Job) -> str:
     if len(pages) != 1:
         return "several" if pages else "files" if job.about_here else "sum"
     if pages[0].holds == "lines":
-        counts = wish.says("counts_words") or (
-            wish.says("counts_words", "counts_times") and not pages[0].is_list
-        )
-        as_text = counts or (
-            job.must_change
-            and (wish.says("replaces") or not (job.missing or wish.says("by_line", "at_an_end")))
-        )
+        counts = wish.says("counts_words") or (wish.says("counts_times") and not pages[0].is_list)
+        in_one_go = wish.says("replaces") or not (job.missing or wish.says("by_line", "at_an_end"))
+        as_text = counts or (job.must_change and in_one_go)
         return "text" if as_text ^ (job.fruitless >= REWRITE_AFTER) else "lines"
     in_place = job.must_change and not job.missing  # then it would save the records alone
     return "rows" if pages[0].records_key is not None and not in_place else pages[0].holds
@@ -86,7 +82,9 @@ def _loading(job: Job) -> str:
             return f"text = read({pages[0].path!r})\n"
         case kind:
             records = f"rows = data[{pages[0].records_key!r}]\n" if kind != pages[0].holds else ""
-            body = "[1:]" if pages[0].has_heading and job.wish.computes and job.only_reads else ""
+            body = (
+                "[1:]" if pages[0].has_heading and job.wish.says("ranks") and job.only_reads else ""
+            )
             return f"{pages[0].holds} = load({pages[0].path!r}){body}\n{records}"
 
 
