@@ -9,7 +9,7 @@ from typing import Any
 from hermes.loop.small.columns import Columns, comparisons
 from hermes.loop.small.pages import Page
 from hermes.loop.small.wish import Wish
-from hermes.loop.small.wording import QUOTED, shared, terms
+from hermes.loop.small.wording import QUOTED, most_telling, shared, terms
 from hermes.loop.text import has
 
 MOST_CLUES = 5
@@ -40,7 +40,7 @@ class Clues:
         found = shared(words, self._lines[self._page.has_heading :])
         is_list = re.search(r"\b(and|or)\b|[,、和]", words)
         if not (is_list or self._are_together(found)):  # one of them is there by chance
-            found = sorted(found, key=lambda phrase: (phrase.islower(), -len(phrase)))[:1]
+            found = most_telling(found, 1)
         return found + [state for state in states[:1] if not has(found, state)]
 
     def _are_together(self, phrases: list[str]) -> bool:

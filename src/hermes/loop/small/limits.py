@@ -3,7 +3,7 @@
 import re
 
 from hermes.loop.small.job import Job
-from hermes.loop.small.operations import DELETE, MOVE
+from hermes.loop.small.operations import DELETE
 from hermes.loop.small.programs import Bounds
 from hermes.loop.small.subject import base
 from hermes.loop.small.wording import terms
@@ -28,7 +28,7 @@ def bounds(job: Job) -> Bounds:
 def objection(job: Job) -> str:
     """Why it is not even to try, where it would remove the wrong files."""
     wish = job.wish
-    if not (wish.handles and {DELETE, MOVE} & {*wish.operations}) or job.listing is None:
+    if not (wish.handles and wish.removes) or job.listing is None:
         return ""
     if wish.says("hedged"):
         return "A small model cannot be trusted with this condition. Name the files."

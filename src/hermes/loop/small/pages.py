@@ -135,9 +135,8 @@ class Page:
             return self.shown()
         entries = [re.match(r"(.{1,40}?)(: |：|\t| - | = )\S", line) for line in lines]
         if (at := closest(task, [entry[1] if entry else "" for entry in entries])) is not None:
-            is_told = has(
-                task, re.split("[:：=]", lines[at])[-1].strip()
-            )  # then it asks for another entry
+            value = re.split("[:：=]", lines[at])[-1].strip()
+            is_told = has(task, value)  # then it asks for another entry
             return self.shown() if is_told else f"{self.path}:\n{lines[at]}"
         at = closest(task, lines)
         return self.shown() + ("" if at is None else f"\n\nThe line that matters: {lines[at]}")

@@ -5,6 +5,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from hermes.loop.small.subject import base
+
 CHORES = "from hermes.tools.chores import *"
 _MODULES = re.compile(
     r"(?<![\w.'\"/])(collections|csv|glob|json|math|os|re|shutil|statistics|subprocess)\.\w"
@@ -56,7 +58,7 @@ def own_part(code: str) -> str:
 def _with_names(code: str, names: Sequence[str]) -> str:
     """It slips on the capitals and dashes of a name, and leaves out the folder of a source."""
     cased = {_plain(name): name for name in names}
-    whole = {name.rpartition("/")[2]: name for name in reversed(names)}
+    whole = {base(name): name for name in reversed(names)}
 
     def spelled(found: re.Match[str]) -> str:
         name = found[2] if found[2] in names else cased.get(_plain(found[2]), found[2])

@@ -7,7 +7,7 @@ from itertools import chain, compress
 from pathlib import PurePosixPath
 
 from hermes.loop.small.moments import months
-from hermes.loop.small.operations import DELETE, MOVE, RENAME
+from hermes.loop.small.operations import RENAME
 from hermes.loop.small.wish import FORBIDDING, MOST_READ, Wish
 from hermes.loop.small.wording import closest, mentions, shared
 from hermes.loop.text import has, head
@@ -71,12 +71,13 @@ class Subject:
         ):
             self.new_names = [n if "/" in n else f"{self.folders[0]}/{n}" for n in self.new_names]
         self._kept = []  # named only to say that they stay
-        if {DELETE, MOVE} & {*self.wish.operations}:
+        if self.wish.removes:
             rest = _SPARED.sub("", task)
             kept = [name for name in self.named if base(name) not in rest]
             self._kept = kept if kept != self.named or self.wish.says("sweeps", "several") else []
         self.named = [name for name in self.named if name not in self._kept] or self._implied()
-        if self.wish.operations and self.wish.operations != [RENAME] * (not self.new_names):
+        renames_by_rule = self.wish.operations == [RENAME] and not self.new_names
+        if self.wish.operations and not renames_by_rule:
             self._settle([name for name in self.selected if has(base(name), *self.name_parts)])
 
     def _settle(self, picked: list[str]) -> None:
@@ -95,9 +96,9 @@ class Subject:
 
     def _implied(self) -> list[str]:
         """The one file whose name has most of the words of a task that names none."""
-        near = self._in_folders or self.files
-        at = closest(self.task, [PurePosixPath(name).stem for name in near])
-        return [near[at]] if self._seeks_one and at is not None else []
+        near = self._nearest if self._seeks_one else []
+        at = closest(self.task, [PurePosixPath(name).stem for name in near]) if near else None
+        return [] if at is None else [near[at]]
 
     @property
     def _seeks_one(self) -> bool:
@@ -109,8 +110,10 @@ class Subject:
         return bool(is_here and is_open and (wish.asks or wish.inquires or edits))
 
     @property
-    def _in_folders(self) -> list[str]:
-        return [name for name in self.files if name.startswith((*(f"{f}/" for f in self.folders),))]
+    def _nearest(self) -> list[str]:
+        """The files in the folders that it names, or else all."""
+        folders = tuple(f"{folder}/" for folder in self.folders)
+        return [name for name in self.files if name.startswith(folders)] or self.files
 
     @property
     def target_folders(self) -> list[str]:
@@ -134,11 +137,9 @@ class Subject:
 
     def _endings(self) -> list[str]:
         """Of the files that it means. One that it spells with its dot need not be there."""
-        renames = RENAME in self.wish.operations  # the second is the new one
         if spelled := re.findall(r"(?:(?<![\w./])|(?<=\*))\.[a-z\d]{1,5}\b", self._wanted, re.A):
-            return list(dict.fromkeys([*spelled, *self._worded(r"\b{0} files\b")]))[
-                : 1 if renames else None
-            ]
+            said = list(dict.fromkeys([*spelled, *self._worded(r"\b{0} files\b")]))
+            return said[:1] if RENAME in self.wish.operations else said  # the second is the new one
         return self._worded(r"\b{0} ?(files?\b|文件)|\b(the|all|my) {0}(s| \w+s)\b(?! folder)")
 
     def _worded(self, pattern: str) -> list[str]:
@@ -212,7 +213,7 @@ class Subject:
     @property
     def to_search(self) -> list[str]:
         """Where the answer to a question may stand, or among which files an order picks."""
-        wish, near = self.wish, self.selected or self._in_folders or self.files
+        wish, near = self.wish, self.selected or self._nearest
         by_name = wish.says("means_all", "ranks") or self.name_parts or self.endings or self.spared
         sifts = wish.asks and not (wish.computes or self.name_parts) and wish.says("seeks_label")
         picks = wish.says("by_content") or sifts or (wish.operations and not by_name)
@@ -258,10 +259,6 @@ class Subject:
         whole = ", ".join(named if is_elsewhere and named else self.selected or self._nearest)
         shown = head(whole, LISTING_TOKENS)
         return f"Files: {shown if shown == whole else shown.rpartition(' ')[0] + ' ...'}"
-
-    @property
-    def _nearest(self) -> list[str]:
-        return self._in_folders or self.files
 
     @property
     def about_here(self) -> bool:

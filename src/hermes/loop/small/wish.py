@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from hermes.loop.small.clauses import Clauses
 from hermes.loop.small.moments import dates
-from hermes.loop.small.operations import COPY, DELETE, RENAME, is_inside, operations
+from hermes.loop.small.operations import COPY, DELETE, MOVE, RENAME, is_inside, operations
 from hermes.loop.small.wording import QUOTED, file_names, numbers, signs
 
 MOST_READ = 4000  # characters of a task
@@ -54,11 +54,13 @@ class Wish:
 
         self.operations = operations(self.own_words) if self.orders else []
         self.is_copy = self.operations == [COPY]
+        self.removes = DELETE in self.operations or MOVE in self.operations
         self.alters = says("alters") and self.operations[:1] not in ([RENAME], [DELETE])
         # It is about files as wholes, and not about what they hold.
         self.handles = says("sizes") or bool(self.operations and not self.alters)
-        self.locates = says("locates") and not is_inside(self.own_words)
-        is_edit = is_inside(self.own_words) and not says("sweeps")
+        inside = is_inside(self.own_words)
+        self.locates = says("locates") and not inside
+        is_edit = inside and not says("sweeps")
         self.displaces = not self.is_copy if self.operations else says("tidies") and not is_edit
         self.selects = says("picks_file", "several")
         self.shortens = says("dictates", "shortens")

@@ -117,8 +117,13 @@ def shared(task: str, texts: Sequence[str]) -> list[str]:
             end = first.start() + len(phrase)
             phrases.append(phrase)
     telling = [p for p in dict.fromkeys(phrases) if not all(has(text, p) for text in texts)]
-    best = sorted(telling, key=lambda p: (p.islower(), -len(p)))[:MOST_SHARED]
-    return [phrase for phrase in telling if phrase in best]
+    return most_telling(telling, MOST_SHARED)
+
+
+def most_telling(phrases: Sequence[str], most: int) -> list[str]:
+    """Names go before other words, and long phrases before short. They stay in their order."""
+    best = sorted(phrases, key=lambda phrase: (phrase.islower(), -len(phrase)))[:most]
+    return [phrase for phrase in phrases if phrase in best]
 
 
 def _spelling(phrase: str, text: str) -> str:
@@ -130,9 +135,8 @@ def _spelling(phrase: str, text: str) -> str:
     if has(text, phrase) and phrase in text:
         return phrase
     stem = re.sub(r"(?<=\w{3})s$|(?<=\w{4})(ed|ing)$", "", phrase)
-    spelled = f"(?:{re.escape(phrase)}|{re.escape(stem)})".replace(
-        r"\ ", "[ _-]?"
-    )  # "log in" is also "login"
+    forms = f"(?:{re.escape(phrase)}|{re.escape(stem)})"
+    spelled = forms.replace(r"\ ", "[ _-]?")  # "log in" is also "login"
     found = re.search(rf"(?<![a-z\d]){spelled}((?<=[a-z]{{4}})(e?d|ing))?(?![a-z\d])", text, re.I)
     return found[0] if found else ""
 
