@@ -342,7 +342,7 @@ def attempts(tmp_path):
             "    except Exception as error:\n"
             "        if type(error).__name__ != 'OffTask': raise\n        print(line)\n"
         )
-        argv = [sys.executable, "-c", completed(code, [], Bounds(**bounds), must_print=False)]
+        argv = [sys.executable, "-c", completed(code, Bounds(**bounds), must_print=False)]
         done = subprocess.run(
             argv, env=os.environ | {"TMPDIR": str(temp)}, capture_output=True, text=True
         )
@@ -418,7 +418,7 @@ def test_a_program_runs_in_the_sandbox_with_nothing_compiled(workspace, sandbox)
         "import sys\nsave('new.csv', load('t.csv'))\nprint({'msgspec', 'numpy'} & {*sys.modules})"
     )
     with session(workspace, sandbox, granted={"command:no_sandbox"}) as run:
-        outcome = run(run_python, code=completed(code, [], Bounds(), must_print=False))
+        outcome = run(run_python, code=completed(code, Bounds(), must_print=False))
     assert outcome.text == "[]"
     assert text("new.csv") == "k,n\nx,1.5\n"
 

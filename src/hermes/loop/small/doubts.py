@@ -2,8 +2,8 @@
 
 import re
 
-from hermes.loop.small import examples
-from hermes.loop.small.openings import shape
+from hermes.loop.small import recipes
+from hermes.loop.small.job import Job
 from hermes.loop.small.scene import GUESS, Scene
 from hermes.loop.small.wording import numbers
 from hermes.loop.text import has
@@ -11,23 +11,35 @@ from hermes.loop.text import has
 
 def of_program(program: str, scene: Scene) -> str:
     job, code = scene.job, re.sub(r"(?m)^ *#.*", "", program)
-    like = examples.nearest(job, rewrites=False)
+    label, shape = recipes.nearest(job)
+    like = label and recipes.example(label, shape, True)
     for text in re.findall(r"'(\w[\w./ ]{2,40})'", code):
         is_borrowed = like and has(f"{like.shown} {like.task}", text)
         if is_borrowed and text.lower() not in scene.evidence.lower():
             return f"{text} is no part of this task"
-    kind, is_first = shape(job), not (job.steps or scene.state.allowance.unusable)
-    is_choosy = kind == "names" and (job.text_parts or job.name_parts)
-    if is_choosy and re.search(r"(delete|move)\(names\b(?!\[)", code):
-        return "it takes all the files"
-    only_adds = job.wish.says("at_an_end") and not job.wish.says("shortens", "by_rule")
-    if only_adds and re.search(r"\.(pop|remove)\(|\bdel ", code):
-        return "it removes what is there"
-    wanted = [value for clues in job.clues for value in clues.columns.values] * (kind == "rows")
-    if kind == "sum" and not (job.pages or job.wish.tells_time):
-        wanted = [str(number) for number in sorted(numbers(job.task) - numbers(code))]
-    left_out = [value for value in wanted if value.lower() not in code.lower()]
-    return f"it leaves out {left_out[0]}" if left_out and is_first else ""
+    is_sum = job.wish.means("reckon") and scene.state.allowance.unusable < 2 and not job.steps
+    for name, line in re.findall(
+        r"(?m)^(\w+)( = [\d.]+)$", code
+    ):  # a figure that is named, and not used
+        code = code.replace(name + line, "") if len(re.findall(rf"\b{name}\b", code)) < 2 else code
+    left_out = (
+        ((numbers(job.posed) & numbers(job.task)) - numbers(code) - {1, 100}) if is_sum else ()
+    )
+    return f"it leaves out {min(left_out)}" if left_out else ""
+
+
+def of_text(new: str, job: Job) -> str:
+    """Of a file that it has written again."""
+    from difflib import SequenceMatcher
+
+    if re.search(r"(?<![\w.])(?<!def )(save|load|files)\(", new) and not job.pages:
+        return "a script has no save() or load(): use open()"
+    for old in (page.text for page in job.pages.values()):
+        if new.split() == old.split():
+            return "it changes nothing"
+        if not job.wish.says("rewrites") and SequenceMatcher(None, old, new).ratio() < 0.5:
+            return "it changes too much"
+    return ""
 
 
 def of_answer(answer: str, scene: Scene) -> str:
@@ -35,7 +47,7 @@ def of_answer(answer: str, scene: Scene) -> str:
     if job.is_talk:
         echoes = answer.endswith(("?", "？")) and answer.endswith(job.task.strip()[-6:])
         return "it only repeats the question" if echoes else ""
-    factual = job.pages or job.steps or (job.wish.computes and not job.wish.composes)
+    factual = job.pages or job.steps or job.wish.kind not in ("talk", "open")
     known = numbers(scene.evidence)
     known |= {round(number, places) for number in known for places in range(4)}
     guessed = numbers(answer) - known if factual and "run_python" in scene.tools else ()

@@ -48,8 +48,6 @@ _ENGLISH = {
     for words, _, english in (entry.partition("=") for entry in re.split("[;\n]", _ENTRIES))
     for word in words.split()
 }
-_DIGITS = str.maketrans("一二三四五六七八九", "123456789")
-_DISCOUNT = re.compile(r"打? ?([1-9一二三四五六七八九])\.?([1-9一二三四五六七八九])? ?折")
 _DICTATED = re.compile(
     r"(?:(?:写|内容|句|话|行|字)[^，。：]{0,3}：|(?<=、))([^，。、“”？]{1,40})(?=[，。、]|$)"
 )
@@ -66,16 +64,9 @@ def gloss(task: str, names: Iterable[str]) -> str:
             return f" '{found[0][1:-1] if found['quoted'] else found[0]}' "
         return f" {_ENGLISH.get(found[0], found[0].translate(_PUNCTUATION))} "
 
-    task = _DISCOUNT.sub(_percent_off, task)
     pattern = "|".join(
         [f"(?P<quoted>{QUOTED.pattern})", *map(re.escape, known), "[，。？！：；、（）]"]
     )
     return re.sub(
         r" (?=[,.?!:;)]( |$))", "", " ".join(re.sub(pattern, translated, task, flags=re.A).split())
     )
-
-
-def _percent_off(found: re.Match[str]) -> str:
-    """八五折 says what is paid, 85%."""
-    paid = int(f"{found[1]}{found[2] or 0}".translate(_DIGITS))
-    return f" {100 - paid}% off "

@@ -1,10 +1,13 @@
 """The moves on offer, as a grammar that llama.cpp decodes under (GBNF)."""
 
 import json
+import re
 
-from hermes.loop.small import moves
+from hermes.loop.small import moves, recipes
+from hermes.loop.small.blanks.base import FIGURE, GAPS, TEXT, WRITTEN
 from hermes.loop.small.job import Job
-from hermes.loop.small.openings import program_start, shape
+from hermes.loop.small.numerals import figures, in_digits
+from hermes.loop.small.openings import program_start
 from hermes.loop.small.scene import BUILT_IN, Scene
 from hermes.loop.values import Json, ToolSpec
 
@@ -12,7 +15,6 @@ from hermes.loop.values import Json, ToolSpec
 # wrong, and one that catches errors prints them as the result.
 _RULES = r"""
 answer ::= [^\x00]+
-passage ::= ([^`] | "`" [^`])+ "```"
 program ::= start ("\n"? (" "* comment)? line)* "```"
 comment ::= "# " ([^U\n`] | "U" [^s\n`]) [^\n`]{4,160} "\n"
 line ::= " "* ([^ #tw`\n] | "w" [^i`\n] | "wi" [^t`\n] | "t" [^r`\n] | "tr" [^y`\n]) code* "\n"
@@ -25,16 +27,29 @@ array ::= "[" (value (", " value)*)? "]"
 object ::= "{" (string ": " value (", " string ": " value)*)? "}"
 value ::= string | number | boolean | array | object | "null"
 """
+_DRAFT_RULES = r"""root ::= {root} "```"
+text ::= [-#$(/]? word (word | [ !#-@\x5b\x5d-_{{-~]){{0,40}}
+word ::= {word}
+figure ::= {figure}
+written ::= [^"\\\n.,'] ([^"\\\n] | "\\" ["n])*
+"""
+MOST_WORDS = 600
 _KINDS = ("string", "integer", "number", "boolean", "array", "object")
 
 
-def of(scene: Scene, offer: moves.Offer, opening: str, lead: str) -> str:
+def of(scene: Scene, offer: moves.Offer) -> str:
     """For what follows the opening, if the reply has one."""
     job = scene.job
-    rules = f"\nstart ::= {_start(job, lead)}\nkey ::= {_keys(job)}{_RULES}"
-    if opening:
-        return f"root ::= {'passage' if offer.passage else 'program'}{rules}"
-    program = f"({_text(program_start(job))} program)"
+    if offer.writes:
+        return 'root ::= ([^`] | "`" [^`])+ "```"'
+    if offer.draft:
+        return _of_draft(offer.draft, job)
+    # A sum goes better with its figures named than with a plan.
+    start = "line" if job.wish.means("reckon") else "comment line"
+    rules = f"\nstart ::= {start}\nkey ::= {_keys(job)}{_RULES}"
+    if offer.is_program:
+        return f"root ::= program{rules}"
+    program = f"({_text(program_start(job, recipes.nearest(job)[1]))} program)"
     choices = [program if t == "run_python" else _action(scene.tools[t], job) for t in offer.tools]
     if offer.answer:
         # Else it may go on in the language of an example.
@@ -43,11 +58,27 @@ def of(scene: Scene, offer: moves.Offer, opening: str, lead: str) -> str:
     return f"root ::= {' | '.join(choices)}{rules}"
 
 
-def _start(job: Job, lead: str) -> str:
-    """A model that leaves its example in the first line of code is wrong every other time."""
-    if shape(job) == "sum" and not job.wish.tells_time:
-        return "line"  # a sum goes better with its figures named than with a plan
-    return f'comment {_text(lead)} code* "\\n"' if lead else "comment line"
+def _of_draft(draft: recipes.Draft, job: Job) -> str:
+    """Text that the model supplies is made of words from the task and its files."""
+    skipped, pieces = len(draft.settled), []
+    for ways in draft.pieces:
+        if rest := [way[skipped:] for way in ways if len(way) >= skipped]:
+            pieces.append(f"({' | '.join(map(_with_gaps, rest))})")
+        skipped = max(skipped - len(ways[0]), 0)
+    source = " ".join([job.task, *job.named, *map(job.shown, job.pages.values())])
+    found = dict.fromkeys(re.findall(r"[A-Za-z]+|[^\x00-\x7f]", source)[:MOST_WORDS])
+    words = {form: 0 for word in found for form in (word, word.lower(), word.capitalize())}
+    amounts = figures(in_digits(job.task))
+    return _DRAFT_RULES.format(
+        root=" ".join(pieces),
+        word=" | ".join(["[0-9]", *map(_text, words)]),
+        figure=" | ".join(map(_text, amounts)) or "[0-9]+",
+    )
+
+
+def _with_gaps(way: str) -> str:
+    rules = {TEXT: "text", WRITTEN: "written", FIGURE: "figure"}
+    return " ".join(rules.get(part) or _text(part) for part in re.split(f"([{GAPS}])", way))
 
 
 def _keys(job: Job) -> str:
@@ -62,7 +93,7 @@ def _keys(job: Job) -> str:
 def _action(tool: ToolSpec, job: Job) -> str:
     properties = tool.parameters.get("properties", {})
     required = tool.parameters.get("required", ())
-    if tool.name == "write_file" and moves.dictated(job):
+    if tool.name == "write_file" and job.missing:
         properties = properties | {"path": {"enum": job.missing}}
     needed = [_pair(name, properties.get(name, {})) for name in required]
     others = [_pair(name, schema) for name, schema in properties.items() if name not in required]

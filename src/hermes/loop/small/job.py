@@ -1,21 +1,21 @@
 """One task of a small model: what has been seen and tried, and what follows from that."""
 
 import re
-from pathlib import PurePosixPath
-from typing import NamedTuple
+from collections.abc import Iterator
+from copy import copy
+from typing import NamedTuple, Self
 
-from hermes.loop.small.clues import Clues, figures
-from hermes.loop.small.operations import RENAME
+from hermes.loop.small.numerals import as_percent_off, in_digits, in_like_units
 from hermes.loop.small.pages import Page
-from hermes.loop.small.parts import REFERENCE
-from hermes.loop.small.passages import passage
-from hermes.loop.small.subject import Subject, base
-from hermes.loop.small.wording import mentions
-from hermes.loop.text import has
+from hermes.loop.small.subject import Subject
+from hermes.loop.small.wording import base
 from hermes.loop.values import Call, Outcome
 
+LEAST_CHANCE = 0.02  # of a label that is worth a try
+LEAST_FOR_A_CHANGE = 0.07
 _STAND_IN = re.compile(r"YYYY|[a-z][-_][A-Z]{4,}\.")  # as in notes-VERSION.txt
-_SOURCES = r"\b(originals?|real one|the (old \w+|\w+ files|two|three|csv))\b|原|旧"
+_BOLD = ("delete", "move", "transfer")
+_OF_TWO = ("missing", "common", "chain", "compare", "priced", "subtract", "join", "over")
 
 
 class Step(NamedTuple):
@@ -28,35 +28,51 @@ class Step(NamedTuple):
 class Job(Subject):
     """With `own_tools`, the user's, the work may be done where Hermes cannot see it."""
 
-    def __init__(self, task: str, own_tools: bool, can_program: bool) -> None:
-        super().__init__(task)
-        self.has_own_tools, self._can_program = own_tools, can_program
+    def __init__(self, task: str, own_tools: bool, can_program: bool, label: str = "") -> None:
+        super().__init__(task, label)
+        self.has_own_tools, self.can_program = own_tools, can_program
         self.looked_at: set[str] = set()
+        self.sought_in: set[str] = set()
         self.pages: dict[str, Page] = {}
         self.steps: list[Step] = []
 
-    def handed_on(self, task: str) -> str:
-        """The task's next part, with the files that it means by "the original" or by "it"."""
-        made = [name for name in self.changed if name not in self.files]
-        others = [n for n in self.files if n not in self.changed and mentions(task, base(n))]
-        is_moved = self.wish.displaces and len(self.named) == len(made) == len(others) == 1
-        if is_moved and self.wish.handles and REFERENCE.search(task):
-            old, new = (
-                PurePosixPath(n).stem if "import" in task else n for n in (*self.named, *made)
-            )
-            return f'In {others[0]}, replace "{old}" with "{new}".'
-        if any(mentions(task, form) for n in (*self.files, *self.changed) for form in (n, base(n))):
-            return task
-        sources = [name for name in self.named or self.selected if name not in self.changed]
-        meant = sources if re.search(_SOURCES, task, re.I) else []
-        if self.pattern and self.wish.handles and self.folders:
-            return f"{task} (files in {self.folders[0]})"
-        return f"{task} ({', '.join(meant or made[-1:] or self.changed[-1:])})"
+    def readings(self) -> Iterator[Self]:
+        """As each likely label has it. None is of another kind than the likeliest, or bolder."""
+        first = self.wish
+        least = LEAST_FOR_A_CHANGE if first.orders else LEAST_CHANCE
+        for wish in (first.read_as(guess) for guess in first.guesses if guess.chance >= least):
+            is_bolder = any(wish.means(word) and not first.means(word) for word in _BOLD)
+            is_bolder = is_bolder or wish.label == "rename content" != first.label
+            if wish.kind == first.kind and not is_bolder:
+                (job := copy(self)).take_wish(wish)
+                yield job
+
+    @property
+    def loaded(self) -> list[Page]:
+        """The pages that a program starts from."""
+        wish, pages = self.wish, [page for page in self.pages.values() if page.can_load]
+        if wish.means("run") or wish.kind == "handle":
+            return []
+        if pages[1:] and wish.means("append", "prepend", "insert", "remove"):  # the others are text
+            lead = r"(?i)(\b(in|to|of|from|off|into) |[在到从])(\S+/)?"
+            meant = [p for p in pages if re.search(lead + re.escape(base(p.path)), self.task)]
+            return meant if len(meant) == 1 else pages
+        return pages
+
+    @property
+    def listed(self) -> list[str]:
+        """The files that the one in view has a line for."""
+        lines = (line.strip() for page in self.pages.values() for line in page.text.split("\n"))
+        return [path for line in lines if line for path in self.found(line)[:1]]
+
+    @property
+    def posed(self) -> str:
+        """A sum, with its numbers in digits and in like units."""
+        task = in_digits(as_percent_off(self.task))
+        return task if self.wish.means("unit", "clock") else in_like_units(task)
 
     def shown(self, page: Page) -> str:
-        if self.wish.touches_up and self.passage:
-            return f"{page.path}:\n{self.passage}"
-        return page.focused(self.task) if self.is_lookup and len(self.named) == 1 else page.shown()
+        return page.focused(self.task) if self.is_lookup else page.shown()
 
     @property
     def missing(self) -> list[str]:
@@ -65,55 +81,26 @@ class Job(Subject):
         names = [*self.new_names, *unread] if self.listing is not None else []
         made = tuple(map(base, self.changed))
         quoted = "".join(page.text for page in self.pages.values())  # a name may be mere text
+        if self.wish.means("set", "append") and self.named and not self.wish.says("writes"):
+            return unread  # another name is only a value
         return [n for n in names if not (n.endswith(made) or n in quoted or _STAND_IN.search(n))]
 
     @property
     def lacking(self) -> list[str]:
         """The missing files that it cannot do without."""
         wish = self.wish
-        makes_none = wish.asks or (not wish.says("creates") if wish.orders else wish.computes)
-        needed = wish.files if makes_none and not self.named else wish.inputs
-        if (
-            (wish.operations or wish.computes)
-            and len(wish.files) > 1
-            and not (self.named or self.folders or self.endings)
-        ):
-            needed = wish.files[:1]  # there is nothing to start from
-        if wish.operations:
-            is_renamed = self.named and wish.operations == [RENAME]
-            targets = wish.files if is_renamed else [*wish.targets, *wish.outputs]
-            needed = [name for name in needed if name not in targets]
-        return [] if self.has_own_tools else [name for name in needed if name in self.missing]
-
-    @property
-    def clues(self) -> list[Clues]:
-        words = " ".join([self.wish.words, *(PurePosixPath(n).stem for n in self.new_names)])
-        found = [Clues(page, words, self.wish) for page in self.pages.values()]
-        phrases = {phrase for clues in found for phrase in clues.phrases}
-        for clues in found:  # another file may have only a part of a name
-            clues.phrases = [p for p in clues.phrases if not has(" ".join(phrases - {p}), p)]
-        return found
-
-    @property
-    def facts(self) -> dict[str, str]:
-        """Of each note that a result is to be reckoned from, its figures as code."""
-        wish = self.wish
-        reckons = (
-            wish.says("sums_up")
-            if len(self.pages) == 1
-            else wish.computes or wish.says("wants_number")
-        )
-        if not reckons or (self.must_change and not self.new_names):
-            return {}
-        found = {path: figures(page, wish.words) for path, page in self.pages.items()}
-        least = 2 if len(found) == 1 else 1
-        return {path: "".join(lines) for path, lines in found.items() if len(lines) >= least}
-
-    @property
-    def names(self) -> list[str]:
-        """All in the task that is a name: of a file, a folder, a column or a value."""
-        cells = (n for c in self.clues for n in (*c.columns.values, *c.columns.named, *c.phrases))
-        return [*self.named, *self.folders, *self.wish.files, *cells]
+        if self.has_own_tools or wish.kind == "talk" or wish.means("create", "where"):
+            return []
+        if not (wish.orders or wish.says("writes", "goes_in")):
+            return self.missing[:1]
+        if wish.kind == "open" and not wish.means("mend") and wish.orders:
+            return []
+        is_lone, picks = len(wish.files) == 1, self.selects and not wish.means("one")
+        is_described = wish.kind == "handle" and is_lone and wish.says("names_it")
+        has_source = self.named or is_described or (picks and self.meant)
+        if has_source and not (wish.means(*_OF_TWO) and len(self.named) == 1):
+            return self.missing[:-1] if wish.means("join") else []
+        return [] if picks and self.folders and is_lone else self.missing[:1]
 
     @property
     def changed(self) -> list[str]:
@@ -126,43 +113,35 @@ class Job(Subject):
 
     @property
     def must_change(self) -> bool:
-        """It is ordered, or the task leads from a file that is there to one that is not."""
-        derives = self.named and not self.wish.asks and self.new_names
-        is_ordered = self.wish.orders and self.about_here
-        return is_ordered or bool(derives and (self.missing or self.changed))
+        """It is ordered, or the task leads to a file that is not there."""
+        derives = self.new_names and self.wish.kind != "talk" and not self.wish.means("where")
+        return self.wish.orders or bool(self.output or (derives and (self.missing or self.changed)))
 
     @property
     def only_reads(self) -> bool:
-        return self.wish.asks or (self.wish.inquires and not (self.new_names or self.wish.runs))
+        return not (self.must_change or self.wish.means("run") or self.wish.label == "compose")
 
     @property
     def owes_change(self) -> bool:
         return self.must_change and not (self.changed or self.has_own_tools)
 
     @property
-    def passage(self) -> str:
-        """The part of its one file that it is to change."""
-        in_place = self.owes_change and len(self.named) == len(self.pages) == 1 and not self.missing
-        return passage(next(iter(self.pages.values())), self.task) if in_place else ""
-
-    @property
     def is_talk(self) -> bool:
-        """A question with nothing to look at or reckon with. A program would try the web."""
-        wish = self.wish
-        has_matter = (
-            self.about_here or wish.runs or wish.is_sum or wish.says("counts_words", "counts_times")
-        )
-        return (wish.asks or wish.inquires) and not (has_matter or self.has_own_tools)
+        """There is nothing to look at or reckon with. A program would try the web."""
+        is_idle = self.wish.kind == "talk" and not self.named
+        has_nothing = self.wish.kind in ("question", "survey") and not (self.files or self.missing)
+        return (is_idle or (has_nothing and self.listed_all)) and not self.has_own_tools
 
     @property
     def is_lookup(self) -> bool:
-        """What is asked for is in view: where a file is, or what it says."""
-        wish, pages = self.wish, self.pages.values()
-        in_view = bool(self.named) if wish.locates else [p.is_legible for p in pages] == [True]
-        # "How many days" may ask for a figure that stands there.
-        stands = not (wish.says("sums_up", "ranks")) and any(p.states(wish.words) for p in pages)
-        is_due = wish.computes and not stands
-        return in_view and wish.asks and not (is_due or wish.runs or self.has_own_tools)
+        """What is asked for is in view."""
+        pages, wish = [*self.pages.values()], self.wish
+        if [page.is_legible for page in pages] != [True] or self.must_change or self.has_own_tools:
+            return False
+        # A program says it better than a model that would translate it, or reckon in its head.
+        is_entry = not self.task.isascii() and pages[0].entry(self.task)
+        is_exact = pages[0].holds == "data" or is_entry or wish.says("scales", "nth_line")
+        return wish.means("lookup", "fact") and not (is_exact and self.can_program)
 
     @property
     def undone(self) -> str:
@@ -173,12 +152,9 @@ class Job(Subject):
         if self.must_change and self.changed and self.missing and len(made) < len(self.new_names):
             return f"There is no {self.missing[0]} yet."
         wish, printed = self.wish, any(step.printed for step in self.steps if step.useful)
-        pages = self.pages.values()
-        reckons = (wish.computes and self.about_here and not self.is_lookup) or (
-            wish.is_sum and not pages
-        )
-        goes_through = pages and all(page.is_list for page in pages) and not self.is_lookup
-        needs_result = reckons or (self.only_reads and (goes_through or self.pattern))
-        needs_result = needs_result or any(page.is_data for page in pages)
-        is_due = needs_result and self._can_program and (wish.reports or not self.must_change)
+        reckons = wish.kind in ("question", "survey", "reckon") and not wish.means("discuss")
+        is_own = self.has_own_tools and not self.pages
+        needs_result = reckons and not (self.is_lookup or self.is_talk or is_own)
+        needs_result = needs_result or any(page.is_data for page in self.pages.values())
+        is_due = needs_result and self.can_program and not self.must_change
         return "Print the result." if is_due and not (printed or self.changed) else ""

@@ -1,6 +1,7 @@
 """The dates and times of day in a task, as code."""
 
 import re
+from collections.abc import Sequence
 
 MOST = 3
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
@@ -39,6 +40,41 @@ def moments(task: str) -> str:
 def months(task: str) -> list[int]:
     found = re.finditer(rf"\b(?=[A-Z])(?ai:{_MONTH})\b|(\d\d?) ?月", task)
     return [_month(month["month"] or month[2]) for month in found]
+
+
+def date_parts(task: str, texts: Sequence[str]) -> list[str]:
+    """The days, or else the months or the year of a task, as the texts' dates would have them."""
+    whole = "\n".join(texts)
+    days = [(_month(found["month"]), int(found["day"])) for found in dates(task)]
+    year = "".join(re.findall(r"(?<![\d-])((?:19|20)\d\d)(?![\d-])", task)[:1])
+    if re.search(r"\d{4}-\d\d", whole):
+        parts = [f"-{month:02}-{day:02}" for month, day in days]
+        parts = parts or [f"{year}-{month:02}{'-' * (not year)}" for month in months(task)]
+        return parts or [f"{year}-"] * bool(
+            year and re.search(rf"(in|of|for|from|during) {year}|{year} ?年", task)
+        )
+    if re.search(r"\b\d\d/\d\d/\d{4}", whole) and not re.search(r"\b\d\d/(1[3-9]|[23]\d)/", whole):
+        parts = [f"{day:02}/{month:02}/" for month, day in days]
+        return parts or [f"/{month:02}/{year}" for month in months(task)]
+    return []
+
+
+def date_limit(task: str) -> tuple[str, str] | None:
+    """Of "before March 2024" and the like, the sign and the start of an ISO date."""
+    said = re.search(r"\b(before|after|since) (.{4,20})|([\d年月日 -]{4,14})[之以]?([前后])", task)
+    text = (said[2] or said[3]) if said else ""
+    if not (said and (year := re.search(r"(?:19|20)\d\d", text))):
+        return None
+    days = [f"-{_month(found['month']):02}-{int(found['day']):02}" for found in dates(text)]
+    limit = year[0] + "".join(days[:1] or [f"-{month:02}" for month in months(text)[:1]])
+    word = said[1] or said[4]
+    return (
+        ("<", limit)
+        if word in ("before", "前")
+        else (">=", limit)
+        if word == "since"
+        else (">", f"{limit}~")
+    )
 
 
 def _month(name: str) -> int:

@@ -1,66 +1,82 @@
 """The moves that make sense now."""
 
+import re
 from typing import NamedTuple
 
-from hermes.loop.small import passages
+from hermes.loop.small import recipes
 from hermes.loop.small.job import Job
-from hermes.loop.small.openings import REWRITE_AFTER, program_start
+from hermes.loop.small.recipes import Draft
 from hermes.loop.small.scene import Scene
+
+MOST_REWRITTEN = 1200  # characters
+_RUNNERS = {"py": "python", "sh": "sh", "js": "node"}
 
 
 class Offer(NamedTuple):
     tools: tuple[str, ...] = ()
     answer: bool = False
-    passage: str = ""  # to be written again; then there is no other move
+    draft: Draft | None = None  # of the program, where that is the only move
+    writes: str = ""  # a file whose whole text is the only move
+
+    @property
+    def is_program(self) -> bool:
+        return self.tools == ("run_python",) and not self.answer
 
 
 def offer(scene: Scene) -> Offer:
     job, refused = scene.job, scene.state.allowance.unusable
     if scene.first_tool in scene.tools and not job.steps:
         return Offer((scene.first_tool,))
-    # Else it would run the code that it was asked to write.
-    composes = job.wish.composes and not scene.own_tools
-    if composes or (not scene.rejected and (job.is_talk or (job.is_lookup and not refused))):
+    if not scene.rejected and (job.is_talk or (job.is_lookup and not refused)):
         return Offer(answer=True)
-    turn = 0 if job.wish.touches_up else REWRITE_AFTER
-    if len(job.steps) == turn and "edit_file" in scene.tools and job.passage and not refused:
-        return Offer(passage=job.passage)
-    must_act = refused or (job.wish.runs and job.named)
+    if (path := _to_write(job)) and {"write_file", "edit_file"} <= scene.tools.keys():
+        return Offer(writes=path)
+    if job.wish.means("run") and scene.advanced and not job.undone:
+        return Offer(answer=True)
+    must_act = refused or job.wish.means("run")
     too_early = job.undone or job.fruitless or scene.rejected or (must_act and not job.steps)
     tools = _tools(scene)
-    return Offer(tools, answer=not (too_early and tools))
+    found = Offer(tools, answer=not (too_early and tools))
+    if found.is_program and len(job.steps) == job.fruitless and not scene.rejected:
+        tries = job.fruitless + refused * (not job.is_lookup)
+        return found._replace(draft=recipes.draft(job, tries))
+    return found
 
 
-def dictated(job: Job) -> bool:
-    """The task gives the text of a new file. Programs garble it."""
-    wish = job.wish
-    is_new = job.must_change and job.missing and not (job.pages or wish.computes or wish.handles)
-    return bool(is_new) and wish.says("dictates") and not job.fruitless % 2
+def command(job: Job) -> str:
+    """That runs the one script of a task, if it is plain how."""
+    (script, *others), targets = job.named or [""], job.missing
+    runner = _RUNNERS.get(script.rpartition(".")[2])
+    is_plain = all(re.fullmatch(r"\w[\w./-]*", name) for name in (script, *targets))
+    has_arguments = re.search(r"argument|--\w|参数|\d|[\"“]", job.wish.words)
+    if others or targets[1:] or has_arguments or not (runner and is_plain):
+        return ""
+    return " > ".join([f"{runner} {script}", *targets])
 
 
-def opening(scene: Scene, offer: Offer) -> str:
-    """How the reply starts, if there is only one way."""
-    if offer.passage:
-        return passages.heading(scene.job.named[0])
-    return program_start(scene.job) if offer == Offer(("run_python",)) else ""
+def _to_write(job: Job) -> str:
+    """A program garbles a text that the model has to make up, and misses the spot of a fault."""
+    if not job.owes_change:
+        return ""
+    if job.wish.means("write") and not job.pages:
+        return "".join(job.missing[:1])
+    for page in job.pages.values() if job.wish.means("mend") and not job.missing else ():
+        is_short = page.whole and page.is_text and len(page.text) <= MOST_REWRITTEN
+        return page.path * (is_short and len(job.named) == 1 and "```" not in page.text)
+    return ""
 
 
 def _tools(scene: Scene) -> tuple[str, ...]:
     job = scene.job
-    if dictated(job) and "write_file" in scene.tools:
-        return ("write_file",)
-    if (
-        job.wish.runs
-        and job.named
-        and "run_shell" in scene.tools
-        and not (job.steps or scene.own_tools)
-    ):
+    runs = job.wish.means("run")
+    if runs and "run_shell" in scene.tools and not (job.steps or scene.own_tools):
         return ("run_shell",)
     barred = {"update_plan", *([] if job.listing is None else ["list_files"])}
     if job.only_reads:
         barred |= {"write_file", "edit_file"}
     if "run_python" in scene.tools:
-        if not (scene.own_tools or job.wish.runs) and (job.pages or job.undone):
+        is_new = job.wish.kind == "open" and job.missing and not job.pages  # programs garble a text
+        if not (scene.own_tools or runs or is_new) and (job.pages or job.undone):
             return ("run_python",)
         # With a file in view, it would read it again, or write from memory and not by a program.
         barred |= {"edit_file", *(["write_file", "read_file"] if job.pages else [])}

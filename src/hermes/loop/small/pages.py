@@ -2,18 +2,27 @@
 
 import json
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property
+from keyword import iskeyword
+from pathlib import PurePosixPath
 from typing import Any
 
 from hermes.errors import ToolError
-from hermes.loop.small.wording import closest, numbers
+from hermes.loop.small.entries import Entry
+from hermes.loop.small.numerals import figures
+from hermes.loop.small.wording import closest
 from hermes.loop.text import count_tokens, has, head
 
 PROSE_TOKENS = 600
 DATA_TOKENS = 120
 DATA_LINES = 4
+MOST_FACTS = 6
+_LABELLED = re.compile(r"\W*([^\d:：=]{1,30}?) *[:：=]\D{0,8}?(\d[\d,]*(?:\.\d+)?)(\D{0,30})")
+_CODE = re.compile(r"(?i)\b(id|number|no|flat|room)\b|号")
 _TABLES = ("csv", "tsv", "xlsx")
 _RECORDS = re.compile(r"\[\s*\{|^ *- \w+:.*\n +\w+:|\[\[", re.M)  # in JSON, YAML and TOML
 _HEADER = re.compile(r"\[([^,\]]*)([^\]]*)\]\n(.*?)(\[More: offset=\d+\])?", re.S)
@@ -62,18 +71,16 @@ class Page:
         return keys[0] if len(keys) == 1 else None
 
     @property
+    def is_nested(self) -> bool:
+        return any(isinstance(cell, dict) for row in self.table for cell in row)
+
+    @property
     def can_load(self) -> bool:
         return self.is_text or self.holds == "rows"
 
     @property
     def is_data(self) -> bool:
         return self.holds == "rows" or self.path.lower().endswith(".log")
-
-    @property
-    def is_list(self) -> bool:
-        """And no prose."""
-        sentences = re.findall(r"\w \w+ \w+[.!?]$|[。！？]$", self.text, re.M)
-        return self.can_load and (self.holds != "lines" or not sentences)
 
     @property
     def has_heading(self) -> bool:
@@ -108,13 +115,19 @@ class Page:
                 rows.append(list(map(str, cells)))
         return rows
 
-    def states(self, task: str) -> bool:
-        """It has a figure in the unit that is asked for, or on the line closest to the task."""
-        lines = self.text.split("\n")
-        unit = re.search(r"how many (\w+)", task, re.I)
-        is_said = unit and not self.is_list and re.search(rf"\d {unit[1]}", self.text)
-        at = closest(task, lines)
-        return bool(is_said or (at is not None and numbers(lines[at])))
+    def facts(self, task: str) -> str:
+        """The labelled figures of a note that a task may mean, each as a variable."""
+        lines = self.text.split("\n") if self.holds == "lines" and self.is_legible else []
+        found = [labelled for line in lines if (labelled := _LABELLED.fullmatch(line))]
+        found = [f for f in found if not _CODE.search(f[1]) and f[2] not in figures(task)]
+        code = ""
+        for number, (label, figure, unit) in enumerate((f.groups() for f in found[:MOST_FACTS]), 1):
+            name = re.sub(r"\W+", "_", label.lower()).strip("_")
+            is_plain = name.isascii() and name.isidentifier() and not iskeyword(name)
+            note = f"{label * (not is_plain)} {'percent' * ('%' in unit)}".strip()
+            code += f"{name if is_plain else f'n{number}'} = {Decimal(figure.replace(',', ''))}"
+            code += f"  # {note}\n" if note else "\n"
+        return code
 
     def shown(self) -> str:
         """Of data, only enough to see its shape: shown more, a model counts in its head."""
@@ -128,18 +141,37 @@ class Page:
         more = "" if self.whole and part == text else "\n..."
         return f"{self.path}:\n{part}{more}"
 
+    def entry(self, task: str) -> str:
+        """The one line whose key a question names."""
+        task, lines = task.replace(self.path, ""), self.text.split("\n")
+        if re.search(r"^[ \t\[{#]", self.text, re.M):  # a line needs those above
+            return ""
+        at = closest(task, [Entry.of(line).key for line in lines])
+        # With its value given, the question is about another entry.
+        return "" if at is None or has(task, Entry.of(lines[at]).value) else lines[at]
+
     def focused(self, task: str) -> str:
         """For a question: only the entry that it names, or else the page and its closest line."""
-        task, lines = task.replace(self.path, ""), self.text.split("\n")
-        if len(lines) < 2 or re.search(r"^[ \t\[{#]", self.text, re.M):  # a line needs those above
-            return self.shown()
-        entries = [re.match(r"(.{1,40}?)(: |：|\t| - | = )\S", line) for line in lines]
-        if (at := closest(task, [entry[1] if entry else "" for entry in entries])) is not None:
-            value = re.split("[:：=]", lines[at])[-1].strip()
-            is_told = has(task, value)  # then it asks for another entry
-            return self.shown() if is_told else f"{self.path}:\n{lines[at]}"
-        at = closest(task, lines)
+        if entry := self.entry(task):
+            return f"{self.path}:\n{entry}"
+        lines = self.text.split("\n")
+        is_flat = lines[1:] and not re.search(r"^[ \t\[{#]|\w: ", self.text, re.M)
+        at = closest(task.replace(self.path, ""), lines) if is_flat else None
         return self.shown() + ("" if at is None else f"\n\nThe line that matters: {lines[at]}")
+
+    def with_lines(self, found: str) -> "Page":
+        """With those that a search has found beyond it."""
+        hits = re.findall(rf"(?m)^{re.escape(self.path)}:(\d+):(.*)", found)
+        lines = [line for number, line in hits if int(number) > self.text.count("\n") + 1]
+        return Page(self.path, "\n".join([self.text, *lines]), self.is_text)
+
+
+def variables(pages: Sequence[Page]) -> list[str]:
+    """What a program calls each, if it has several."""
+    stems = [re.sub(r"\W", "_", PurePosixPath(page.path).stem.lower()) for page in pages]
+    if len(set(stems)) < len(stems) or not all(s.isascii() and s.isidentifier() for s in stems):
+        return [f"{page.holds}{number}" for number, page in enumerate(pages, 1)]
+    return [f"{stem}_{page.holds}" for stem, page in zip(stems, pages, strict=True)]
 
 
 def _are_records(value: Any) -> bool:

@@ -1,53 +1,100 @@
 """A task of several steps, as several tasks. A small model does one, and forgets the rest."""
 
 import re
+from collections.abc import Callable
+from itertools import combinations, islice
 
-from hermes.loop.small.clauses import VERB
-from hermes.loop.small.wish import MOST_READ, Wish
-from hermes.loop.small.wording import QUOTED
+from hermes.loop.small.cues import guesses, tokens
+from hermes.loop.small.wish import MOST_READ, SPARING, Wish
+from hermes.loop.small.wording import HAN, QUOTED, signs
 
+LEAST_CHANCE = 0.55  # that a joint is one between steps
 MOST_JOINTS = 12
+_OF_ONE_FILE = ("set", "remove", "append", "prepend", "raise", "lower", "sort", "dedupe", "upper")
 _JOINT = re.compile(
-    r"(?P<then>[,.;]? (?:and )?then,? |\. (?:after that|afterwards|once \w+.{1,3} done),? "
-    r"|,? and (?=in the (?:copy|original|new))|[，。；](?:然后|再|.?完了?(?=把)|之后|最后(?=把)))"
-    rf"|(?:,? and |\. )(?!call it)(?={VERB}\s|tell me)"
-    r"|[，。；](?:并且?|顺便)?(?=告诉我| ?\S+\.\w+ ?里)",
-    re.I,
+    r"(?<=[,.;?!]) (?=\S)|(?<![,.;?!]) (?=(?:and|then),? )|(?<=[，。；？])(?=.)|(?<=\w)(?=并)"
 )
-_LEANS = re.compile(
-    r"\b(it|them|that|those|result|you|save|write|store|export|^list|its(?!.* (to|from) ))\b"
-    r"|它|结果|了|存|写"
+_PRELUDE = re.compile(
+    r"(?i)^((please|first|now|just|also|(can|could|would) you|i need you to|once \w+\S* done"
+    r"|in (x\.txt|the \w+|it)),? )+"
 )
-REFERENCE = re.compile(r"\b(links?|imports?|href|src|match|new name|references?)\b|也跟着|链接")
+_SAVING = re.compile(r"(?i)save (it|that|this|them|the result) (as|to|in) |另存")
+_LINK = re.compile(r"^((and|then|also|after that|afterwards|finally),? |然后|再|并且?|顺便)+", re.I)
 
 
-def parts(task: str) -> list[str]:
-    """The task, or an order and what is to follow it, if each makes sense without the other."""
+def parts(task: str, wish: Callable[[str], Wish]) -> list[str]:
     if len(task) >= MOST_READ or "\n" in task:
         return [task]
+    whole = wish(task)
+    best, at = max(((_chance(whole, task, at, wish), at) for at in joints(task)), default=(0, 0))
+    if best < LEAST_CHANCE:
+        return _by_file(task, whole)
+    return [*parts(task[:at].rstrip(" ,;，；"), wish), *parts(unlinked(task[at:]), wish)]
+
+
+def _chance(whole: Wish, task: str, at: int, wish: Callable[[str], Wish]) -> float:
+    """That a new step starts here."""
+    first, rest = wish(task[:at]), wish(unlinked(task[at:]))
+    found, is_linked = joint_cues(whole, task, at, first, rest), _LINK.match(task[at:])
+    is_aside = "bids11" not in found or (first.means("create") and not rest.files)
+    only_spares = not SPARING.sub("", rest.words).strip(" .。，")
+    is_one_move = whole.means("transfer") and (first.label, rest.label) == ("remove", "append")
+    if (is_aside and not is_linked) or only_spares or is_one_move or _SAVING.match(rest.own_words):
+        return 0
+    chance = dict(guesses("joints", found, ("cut", "whole")))["cut"]
+    are_sure = all(side.guesses[0].chance > 0.8 for side in (first, rest)) and "bids11" in found
+    are_unlike = {first.kind, rest.kind} == {"edit", "handle"} and not first.means("create")
+    return max(chance, LEAST_CHANCE * (are_sure and are_unlike))
+
+
+def _by_file(task: str, wish: Wish) -> list[str]:
+    """The same change to two files is two changes."""
+    if not (len(wish.files) == 2 and wish.kind == "edit" and wish.means(*_OF_ONE_FILE)):
+        return [task]
+    one, other = map(re.escape, wish.files)
+    found = re.search(rf"(both )?{one}(,? and (in |from |to )?| ?[和与跟、] ?){other}", task)
+    return [task.replace(found[0], name) for name in wish.files] if found else [task]
+
+
+def unlinked(step: str) -> str:
+    return _LINK.sub("", step.strip(" ,;，；"))
+
+
+def joints(task: str) -> list[int]:
     unquoted = QUOTED.sub(lambda quote: "x" * len(quote[0]), task)
-    for joint in list(_JOINT.finditer(unquoted))[:MOST_JOINTS]:
-        first, rest = task[: joint.start()], task[joint.end() :]
-        if _stand_alone(Wish(first), Wish(rest), in_turn=bool(joint["then"])):
-            # "His" needs the sentence that the task began with.
-            who = first.rpartition(". ")[0] if re.search(r"\b(his|her|their)\b", rest) else ""
-            return [f"{first}.", *parts(f"{who}. {rest}" if who else rest)]
-    return [task]
+    return [joint.end() for joint in islice(_JOINT.finditer(unquoted), MOST_JOINTS)]
 
 
-def _stand_alone(first: Wish, rest: Wish, in_turn: bool) -> bool:
-    if not (first.orders and (first.files or first.handles) and (rest.asks or rest.orders)):
-        return False
-    leans = _LEANS.search(rest.own_words.partition("x.txt")[0])
-    if rest.asks:
-        is_past = len(first.files) < 2 and re.search(r"\b(was|were)\b", rest.words)
-        return not (is_past or re.search(r"\b(you|its|which file)\b|了", rest.words))
-    if first.handles and rest.handles:  # such as a folder that is made to move things into
-        return in_turn or bool(first.files and rest.files)
-    if rest.handles:
-        return bool(first.files) and (in_turn or not (rest.is_copy or first.says("excepts")))
-    if first.handles:
-        is_edit = rest.files or rest.says("alters", "by_line") or in_turn
-        return bool(first.files and is_edit and (REFERENCE.search(rest.words) or not leans))
-    is_other = rest.files and set(rest.files).isdisjoint(first.files) and not first.computes
-    return not leans and bool(in_turn or (is_other and not first.shortens))
+def _bid_cues(first: str, rest: str, link: str) -> list[str]:
+    """Whether the first has an order, and whether the rest starts with one."""
+    bids = signs("signs.toml")["bids"]
+
+    def is_order(clause: str) -> bool:
+        is_chinese = HAN.search(clause)
+        return bool(bids.search(clause) if is_chinese else bids.match(_PRELUDE.sub("", clause)))
+
+    has = any(map(is_order, re.split(r"[,.;:!?] | and | so | - ", first)))
+    starts = is_order(re.split("[，。]", rest)[0])
+    both = f"bids{int(has)}{int(starts)}"
+    return [f"has{int(has)}", f"starts{int(starts)}", both, f"{both}{link}", f"{both}!"]
+
+
+def joint_cues(whole: Wish, task: str, at: int, first: Wish, rest: Wish) -> set[str]:
+    kinds = [f"{side.kind}{'?' * (side.guesses[0].chance < 0.6)}" for side in (first, rest)]
+    sides = (whole, first, rest)
+    start = tokens(task[at:])[:4]
+    return {
+        *(f"<{cue}" for cue in first.cues if cue[0] in "@#^"),
+        *(f">{cue}" for cue in rest.cues if cue[0] in "@#^"),
+        *_bid_cues(first.own_words, rest.own_words, start[0] if start else ""),
+        *(f"{n}={token}" for n, token in enumerate(start)),
+        f"={'_'.join(first.tokens[-1:] + start[:1])}",
+        f"={'_'.join(start[:2])}",
+        *(f"{side}:{kind}" for side, kind in enumerate(kinds)),
+        *(f"{n}:{word}" for n, side in enumerate((first, rest)) for word in side.label.split()),
+        "+".join(kinds),
+        f"same{''.join(str(int(a.label == b.label)) for a, b in combinations(sides, 2))}",
+        f"sure{''.join(str(int(3 * side.guesses[0].chance - 0.3)) for side in sides)}",
+        f"whole:{whole.label.replace(' ', '_')}",
+        f"files{min(len(first.files), 2)}{min(len(rest.files), 2)}",
+    }

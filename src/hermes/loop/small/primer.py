@@ -4,8 +4,7 @@ from collections.abc import Container, Iterator
 from itertools import chain
 
 from hermes.loop import prompts
-from hermes.loop.small.examples import Example
-from hermes.loop.small.passages import heading
+from hermes.loop.small.recipes import Example
 from hermes.loop.small.scene import BUILT_IN, Scene, spelled, stated
 from hermes.loop.text import one_line
 from hermes.loop.values import Call, Message, Request, ToolSpec
@@ -13,6 +12,11 @@ from hermes.loop.values import Call, Message, Request, ToolSpec
 SYSTEM = 'You do tasks in a folder of files. When a task is done, reply "Answer:" and the result.'
 PYTHON = "To compute, count or change something, write a short Python program."
 ACTIONS = 'To use a tool, reply {"action": NAME, "params": {...}}.'
+
+
+def heading(path: str) -> str:
+    """How a reply starts that is the whole text of a file."""
+    return f"New {path}:\n```\n"
 
 
 def _python(code: str) -> Call:
@@ -56,11 +60,6 @@ rows = load('trips.csv')
 # Find the driver with the smallest km
 row = min(rows, key=lambda row: row['km'])
 print(row['driver'])"""),
-    ),
-    Example(
-        "hours.md:\n# Shop\nOpen on Monday.\n\n# Office\nOpen on Monday.",
-        "In hours.md, say that the office opens on Friday instead.",
-        f"{heading('hours.md')}# Shop\nOpen on Monday.\n\n# Office\nOpen on Friday.\n```",
     ),
     Example(
         "talk.md:\nOK, so it is OK.",
@@ -120,6 +119,16 @@ grams_left = bags * grams_per_bag - friends * grams_per_friend
 print(grams_left)"""),
     ),
 ]
+MENDING = Example(
+    "cost.py:\ndef total(price, count)\n    return price * count",
+    "cost.py has a syntax error. Fix it.",
+    f"{heading('cost.py')}def total(price, count):\n    return price * count\n```",
+)
+WRITING = Example(
+    "",
+    "Write cube.py, which prints the cube of 4.",
+    f"{heading('cube.py')}print(4 ** 3)\n```",
+)
 _OWN_TOOL = Example(
     "Tools:\nget_weather(city): The weather now.",
     "Is it warm in Oslo?",

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hermes.loop.small.subject import base
+from hermes.loop.small.wording import base
 
 CHORES = "from hermes.tools.chores import *"
 _MODULES = re.compile(
@@ -16,10 +16,11 @@ _FORGOTTEN = {  # what it calls as if it were there
     r"datetime(\.(strptime|now|today|fromiso)|\()": "from datetime import datetime",
     r"timedelta\(": "from datetime import timedelta",
     r"(Counter|defaultdict)\(": "from collections import Counter, defaultdict",
-    r"median\(": "from statistics import median",
+    r"(median|mode)\(": "from statistics import median, mode",
+    r"fnmatchcase\(": "from fnmatch import fnmatchcase",
     r"(ceil|floor|sqrt)\(": "from math import ceil, floor, sqrt",
     r"(listdir|mkdir|makedirs)\(": "from os import listdir, makedirs, makedirs as mkdir",
-    r"(basename|exists|isfile|join)\(": "from os.path import basename, exists, isfile, join",
+    r"(basename|exists|isfile|join|splitext)\(": "from os.path import *",
     r"getsize\b|size\(": "from os.path import getsize, getsize as size",
     r"Path\(": "from pathlib import Path",
     r"write\(": "write = save",
@@ -36,12 +37,16 @@ class Bounds(NamedTuple):
     shorten: bool = True
 
 
-def completed(code: str, names: Sequence[str], bounds: Bounds, must_print: bool) -> str:
-    """With the imports that it forgets, and with its result printed. `names` are of files."""
+def mended(code: str, names: Sequence[str], only_reads: bool) -> str:
+    """Without the slips that it is known to make. `names` are of files."""
     code = _respelled(_with_names(code, names))
     code = re.sub(r"\b(\w*lines)(?=\.replace\()", r"('\\n'.join(\1) + '\\n')", code)  # as if text
-    if not bounds.create:  # it saves what it was asked to tell
-        code = re.sub(r"(?m)^save\('[^']*', ", "print(", code)
+    # It saves what it was asked to tell.
+    return re.sub(r"(?m)^save\('[^']*', ", "print(", code) if only_reads else code
+
+
+def completed(code: str, bounds: Bounds, must_print: bool) -> str:
+    """With the imports that it needs, and with its result printed."""
     imports = [f"import {name}" for name in dict.fromkeys(_MODULES.findall(code))]
     imports += (
         line for use, line in _FORGOTTEN.items() if re.search(rf"(?<![\w.])(?:{use})", code)

@@ -2,15 +2,15 @@
 
 import json
 import re
-from collections.abc import Iterable
 
 from hermes.loop.events import Checked
 from hermes.loop.small.glossary import gloss
+from hermes.loop.small.handover import handed_on
 from hermes.loop.small.job import Job, Step
 from hermes.loop.small.pages import Page
 from hermes.loop.small.parts import parts
 from hermes.loop.small.programs import own_part
-from hermes.loop.small.wording import HAN
+from hermes.loop.small.wording import HAN, shared
 from hermes.loop.state import State
 from hermes.loop.text import clip
 from hermes.loop.values import Call, Image, Message, Outcome
@@ -47,6 +47,7 @@ class Scene:
         self.turns: list[Message] = []
         self.evidence = ""
         self.changed: list[str] = []  # since the user spoke
+        self.told: list[str] = []  # the answers to its earlier parts
         self.advanced = False  # the last thing that happened was a useful step
         self._outcomes = {call.ref: ended.outcome for call, ended in state.recent}
         self._unsaid: list[str] = []
@@ -64,8 +65,9 @@ class Scene:
         failed = checked and not all(verdict.passed for verdict in checked.verdicts)
         return checked if failed and self._answered else None
 
-    def _begin(self, tasks: list[str]) -> None:
+    def _begin(self, tasks: list[str], is_whole: bool = False) -> None:
         task, *self._later = tasks
+        self._is_whole = is_whole  # it has yet to be split into its parts
         self.job = Job(task, bool(self.own_tools), "run_python" in self.tools)
         self.start = len(self.turns)  # of the job's own
         self.untouched, self._restated = True, False  # nothing but looks, so far
@@ -95,8 +97,8 @@ class Scene:
         task, now, notes = briefed.groups() if briefed else (text, "", "")
         if self.job.task and not self._answered:  # it steers the work in hand
             task = "\n".join([self.job.task, *self._later, task])
-        self.changed, self._answered = [], False
-        self._begin([task] if self.own_tools else parts(task))
+        self.changed, self.told, self._answered = [], [], False
+        self._begin([task], is_whole=True)
         self._unsaid += [now if self.job.wish.says("needs_date") else "", notes]
 
     def _look(self, call: Call, result: Message) -> None:
@@ -104,8 +106,15 @@ class Scene:
         if call.name == "list_files":
             lines = result.text.split("\n")[1:] if result.ok else []
             names = [re.sub(r" \d+$", "", line) for line in lines if not line.startswith("[")]
-            job.take_listing(names, whole=result.ok and len(names) == len(lines))
+            job.take_listing(names, whole := result.ok and len(names) == len(lines))
+            if self._is_whole and not self.own_tools:
+                self._begin(parts(job.task, job.wish_for))
+                (job := self.job).take_listing(names, whole)
             self._unsaid.append(job.files_line)
+            return
+        if call.name == "search_files" and (path := call.arguments.get("path")) in job.pages:
+            job.sought_in.add(path)
+            job.pages[path] = job.pages[path].with_lines(result.text)
             return
         if call.name == "search_files":
             job.take_search(result.text if result.ok else "")
@@ -122,7 +131,12 @@ class Scene:
         job = self.job
         outcome = self._outcomes.get(call.ref) or Outcome(result.text, "" if result.ok else "error")
         printed, self._answered = _printed(call, outcome), False
-        self.advanced = outcome.ok and bool(outcome.changed or _tells(job, call, printed))
+        has_run = (
+            call.name == "run_shell" and job.wish.means("run") and outcome.error == "exit_status"
+        )
+        self.advanced = has_run or (
+            outcome.ok and bool(outcome.changed or _tells(job, call, printed))
+        )
         job.steps.append(Step(call, outcome, printed, self.advanced))
         self.changed += outcome.changed
         if not (self.advanced or outcome.changed):
@@ -139,22 +153,35 @@ class Scene:
         ]
         if self._later and self.advanced and not job.undone:
             self.advanced, (task, *later) = False, self._later
+            self.told += [printed] * (
+                call.name in ("run_python", "run_shell") and not job.must_change
+            )
             # The next part is done as if it were the only one.
             del self.turns[self.start :], self._unsaid[:]
-            self._begin([job.handed_on(task), *later])
+            self._begin([handed_on(job, task), *later])
 
     def _speak(self, *reply: Message) -> None:
         """What is still unsaid, and then the task, which it otherwise forgets."""
         task = clip(self.job.task, RESTATED_TOKENS) if self._restated else self.job.task
-        text = "\n\n".join(filter(None, [*self._unsaid, stated(task, self.job.names)]))
+        text = "\n\n".join(filter(None, [*self._unsaid, stated(task, self.job)]))
         self.turns += [Message("user", text, images=tuple(self._unshown)), *reply]
         self.evidence += "".join(f"\n{s}" for s in (*self._unsaid, task) if GUESS not in s)
         self._unsaid, self._unshown, self._restated = [], [], True
 
 
-def stated(task: str, names: Iterable[str] = ()) -> str:
-    english = HAN.search(task) and len(task) <= GLOSSED_CHARACTERS and gloss(task, names)
+def stated(task: str, job: Job | None = None) -> str:
+    task = job.posed if job and job.wish.kind == "reckon" else task
+    is_glossed = HAN.search(task) and len(task) <= GLOSSED_CHARACTERS
+    english = is_glossed and gloss(task, _names(job) if job else ())
     return f"Task: {task}\nIn English: {english}" if english else f"Task: {task}"
+
+
+def _names(job: Job) -> list[str]:
+    """Of files and folders, and all that the task quotes from a file."""
+    pages = job.pages.values()
+    cells = (str(cell) for page in pages for row in page.table for cell in row)
+    phrases = (p for page in pages for p in shared(job.wish.words, page.text.split("\n")))
+    return [*job.named, *job.folders, *job.wish.files, *filter(HAN.search, (*cells, *phrases))]
 
 
 def spelled(call: Call) -> str:
@@ -170,9 +197,8 @@ def _tells(job: Job, call: Call, printed: str) -> bool:
         return not (seen and job.undone)
     if job.owes_change:
         return False
-    # A wrong program often finds nothing, or the wrong kind of thing. That needs a second opinion.
-    is_unlikely = _UNLIKELY.fullmatch(printed) or not re.search(job.wish.expects, printed)
-    return bool(printed) and seen if is_unlikely else bool(printed) and not (seen and job.undone)
+    # A wrong program often finds nothing. That needs a second opinion.
+    return bool(printed) and (seen if _UNLIKELY.fullmatch(printed) else not (seen and job.undone))
 
 
 def _printed(call: Call, outcome: Outcome) -> str:

@@ -1,271 +1,212 @@
-"""The files that a task is about: by name, by folder or ending, or by what they hold."""
+"""The files that a task is about: those that it names, one that it describes, or a selection."""
 
-import glob
 import re
-from fnmatch import fnmatchcase
-from itertools import chain, compress
 from pathlib import PurePosixPath
 
-from hermes.loop.small.moments import months
-from hermes.loop.small.operations import RENAME
-from hermes.loop.small.wish import FORBIDDING, MOST_READ, Wish
-from hermes.loop.small.wording import closest, mentions, shared
-from hermes.loop.text import has, head
+from hermes.loop.small.cues import Guess
+from hermes.loop.small.entries import nearest
+from hermes.loop.small.selection import Selection
+from hermes.loop.small.wish import MOST_READ, SPARING, Wish
+from hermes.loop.small.wording import base, is_named, mentions
+from hermes.loop.text import head
 
 LISTING_TOKENS = 100
 MOST_OPENED = 4  # files
-MOST_SEARCHED = 12  # files, where a question does not say which has the answer
+MOST_SEARCHED = 12  # files, where a task does not say which it means
 _TARGET = (
-    r"(\b(to|into|inside|(belongs?|it|them) (\w+ )?in) (the |my |a )?(new )?(folder )?(called )?"
-    r"|[到进入至] ?)\W?"
+    r"(\b(to|into|inside|under|(belongs?|it|them|cop(y|ies)|one|goe?s?) (\w+ )?in) "
+    r"(the |my |a |our )?(new )?(folder )?(called )?|[到进入至回] ?)\W?"
 )
 _SOURCE = r"(\b(in|from|out of) (the |my )?|从 ?)\W?{0}(?!/\w)"
-_NEW_FOLDER = re.compile(
-    r"folder (?:called|named) \W?([\w-]+)(?=\W? ?(?:[.,?]|and|$))|[到进] ?\W?([\w-]+?)\W? ?文件夹"
-    r"|\b(?:in|into|to) (?:a new|the) (?:top-level )?(?!top|same|new)([\w-]+) folder"
+_OUTPUT = (
+    r"\A(?!.*\b(end|bottom|append|add)\b)(.*\b(save|write|store|export)\b.*\b(as|to|in|into) "
+    r"|.*(存[为成到]|写[入到进]) ?){0}\W*$"
 )
-_WHOLE_FOLDER = (
-    r"\b(rename|delete|remove|rid of|copy|move|duplicate|back up|put(?= the whole))"
-    r" (the|my|her|his) (\S+ ){0,2}folder\b|文件夹[^里中下]*(删|改名|命名|复制|连同)"
-)
-_SPARED = re.compile(
-    r"(\b(but not|except|excluding|apart from|other than|next to|keep|leave)\b(?![.-]\w)|, not )"
-    r"((?! and (delete|bin|remove|move|get)|[.;] ).)*"
-    r"|(?:^|(?<=[.,;?!] ))((?![.,;?!] ).)*(?<!n't )(?<!not )\bstays?\b"
-    rf"|(除了|只留)[^，。]*|(?:^|(?<=[，。]))[^，。]*(留着|保留|除外)|{FORBIDDING}",
-    re.I,
-)
-_CUE = re.compile(
-    r"(says?|marked|tagged|covers?|uses?|mentions?|about|has|is|提到|包含|写着|是)(?= ?(.{1,30}))",
-    re.I,
-)
+_VERBS = ("rename", "copy", "move", "remove", "removal")
 
 
 class Subject:
-    def __init__(self, task: str) -> None:
-        self.task, self.searched = task, False
-        self.text_parts: list[str] = []  # the task's words that only some of the files hold
+    def __init__(self, task: str, label: str = "") -> None:
+        self.task, self._label = task, label
+        self.hits: dict[str, str] | None = None  # each searched file's lines with the task's words
         self.take_listing(None, whole=False)
 
     def take_listing(self, listing: list[str] | None, whole: bool) -> None:
         self.listing, self.listed_all = listing, whole
         self.files = [name for name in listing or () if not name.endswith("/")]
+        self._all_folders = [name[:-1] for name in listing or () if name.endswith("/")]
+        wish = self.wish_for(self.task)
+        self.folders = [folder for folder in self._all_folders if is_named(wish.words, folder)]
+        self.take_wish(wish.read_as(Guess(self._label, 1)) if self._label else wish)
+
+    def take_search(self, result: str) -> None:
+        lines = result.split("\n")
+        self.hits = {
+            name: "\n".join(s.split(":", 2)[-1] for s in lines if s.startswith(f"{name}:"))
+            for name in self.to_search
+        }
+        self.take_wish(self.wish)
+
+    def wish_for(self, task: str) -> Wish:
         spellings = {form for name in self.files for form in (name, base(name))}
         # Without a dot, such as "notes", it is more likely a word.
         known = (s for s in spellings if not s.islower() or not s.isalpha())
-        folders = [name[:-1] for name in listing or () if name.endswith("/")]
-        task = self.task[:MOST_READ]
-        self.wish = Wish(task, *([n for n in ns if mentions(task, n)] for ns in (known, folders)))
-        words = self.wish.words
-        self.folders = [f for f in folders if mentions(words, f) or mentions(words, base(f))]
-        self._wanted = _SPARED.sub("", words)
-        self._unwanted = " ".join(found[0] for found in _SPARED.finditer(words))
-        self.endings = self._endings()
-        found = {name: self._found(name) for name in self.wish.files}
+        folders = {form for name in self._all_folders for form in (name, base(name))}
+        task = task[:MOST_READ]
+        return Wish(task, *([n for n in names if mentions(task, n)] for names in (known, folders)))
+
+    def take_wish(self, wish: Wish) -> None:
+        self.wish = wish
+        self.target_folders = [f for f in self.folders if self._is_target(f)]
+        wanted = (f for f in self.folders if is_named(wish.wanted, f) or not wish.removes)
+        others = [name for name in wanted if name not in self.target_folders] or [
+            name for name in self.folders if name not in self.target_folders
+        ]
+        self.source_folders = [f for f in others if not any(o.startswith(f"{f}/") for o in others)]
+
+        found = {name: self.found(name) for name in wish.files}
+        if wish.files[1:] and wish.label == "rename one" and wish.files[-1] not in self.files:
+            found[wish.files[-1]] = []  # though another folder may have one of that name
         self.new_names = [name for name, paths in found.items() if not paths]
-        self.named = list(dict.fromkeys(path for paths in found.values() for path in paths))
-        if (
-            len(self.folders) == 1
-            and self.wish.outputs
-            and not (self.named or self.wish.operations or self.wish.selects)
-        ):
-            self.new_names = [n if "/" in n else f"{self.folders[0]}/{n}" for n in self.new_names]
-        self._kept = []  # named only to say that they stay
-        if self.wish.removes:
-            rest = _SPARED.sub("", task)
-            kept = [name for name in self.named if base(name) not in rest]
-            self._kept = kept if kept != self.named or self.wish.says("sweeps", "several") else []
-        self.named = [name for name in self.named if name not in self._kept] or self._implied()
-        renames_by_rule = self.wish.operations == [RENAME] and not self.new_names
-        if self.wish.operations and not renames_by_rule:
-            self._settle([name for name in self.selected if has(base(name), *self.name_parts)])
+        there = list(dict.fromkeys(path for paths in found.values() for path in paths))
+        self.output = self._output(there)
+        kept = self._kept(there)
+        self.selection = Selection(wish, self.files, self.source_folders, kept, self.hits or {})
+        self.named = self._meant([name for name in there if name not in (*kept, self.output)])
+        self.named = self.named or self._described()
 
-    def _settle(self, picked: list[str]) -> None:
-        """A rule that picks one file has named it."""
-        if len(picked) == 1 and not self.wish.says("excepts", "ranks", "means_all"):
-            self.named = picked
-
-    def _found(self, name: str) -> list[str]:
+    def found(self, name: str) -> list[str]:
         """The files that a name stands for, or may in a listing that was cut short."""
         if name in self.files:
             return [name]
         deeper = [file for file in self.files if file.endswith(f"/{name}")]
-        inside = [file for file in deeper if file.rpartition("/")[0] in self.folders]
-        meant = [] if name in self.wish.outputs else inside or deeper
-        return meant[:2] or ([] if self.listed_all else [name])
+        inside = [file for file in deeper if file.rpartition("/")[0] in self.source_folders]
+        order = re.split(r"[.!。] ?(?=\S)", self.wish.wanted.replace("x.txt", ""))[-1]
+        inside = [file for file in inside if is_named(order, file.rpartition("/")[0])] or inside
+        return (inside or deeper)[:2] or ([] if self.listed_all else [name])
 
-    def _implied(self) -> list[str]:
-        """The one file whose name has most of the words of a task that names none."""
+    def _is_target(self, folder: str) -> bool:
+        """It is named only as a place to put things."""
+        for name in map(re.escape, (folder, base(folder)) * self.wish.means("copy", "move")):
+            rest, leads = re.subn(rf"{_TARGET}{name}(?!/\w)", "", self.wish.words)
+            if leads and not re.search(_SOURCE.format(name), rest):
+                return True
+            rest, leads = re.subn(rf"{_TARGET}{name}/", "", self.wish.words)  # a place inside it
+            if leads and not re.search(name, rest):
+                return True
+        return False
+
+    def _output(self, there: list[str]) -> str:
+        """A file that is there, and that the result is to be saved over."""
+        if self.wish.kind not in ("question", "edit") or self.new_names or not there[1:]:
+            return ""
+        is_own = self.wish.means("plug", "onto", "transfer", "update")
+        is_last = re.search(_OUTPUT.format(re.escape(there[-1])), self.task, re.I | re.S)
+        return there[-1] if is_last and not is_own else ""
+
+    def _kept(self, there: list[str]) -> list[str]:
+        """The files that are named only to say that they stay."""
+        wish = self.wish
+        if not wish.handles or wish.means("create", "where", "over", "swap", "listed"):
+            return []
+        has_many = wish.says("sweeps") or self.source_folders or re.search(r" \.\w", wish.words)
+        is_sweeping = wish.removes and not wish.means("one", "content") and has_many
+        if is_sweeping or wish.means("except", "newest"):
+            return there
+        rest = SPARING.sub("", self.task)
+        kept = [name for name in there if base(name) not in rest]
+        return kept if kept != there or (has_many and wish.removes) or wish.says("sweeps") else []
+
+    def _meant(self, names: list[str]) -> list[str]:
+        """Without those that only say where a new file goes, give a sample, or tell the story."""
+        wish = self.wish
+        is_rule = wish.means("rename", "files") and not wish.means(
+            "one", "content", "where", "swap"
+        )
+        if wish.means("create") or (is_rule and wish.handles and self.folders):
+            return []
+        if wish.means("one") and names[1:]:
+            sentences = re.split(r"(?<=[.!?]) |。", self.task)
+            orders = " ".join(s for s in sentences if self.wish_for(s).says(*_VERBS))
+            return [name for name in names if is_named(orders, name)] or names
+        return names
+
+    def _described(self) -> list[str]:
+        """The one file whose name and text have most of the task's words."""
+        wish, selection = self.wish, self.selection
         near = self._nearest if self._seeks_one else []
-        at = closest(self.task, [PurePosixPath(name).stem for name in near]) if near else None
-        return [] if at is None else [near[at]]
+        is_plural = wish.says("both") or (selection.endings and wish.says("sweeps"))
+        if wish.kind == "handle" and (selection.sieve(near) or is_plural):
+            sifted = selection.sifted(near)
+            return sifted if len(sifted) == 1 else []
+        if len(near) < 2:
+            return near * (wish.kind != "handle")
+        if self.hits is None and len(near) <= MOST_SEARCHED:  # they have yet to be searched
+            return []
+        words = wish.wanted if wish.orders else wish.words
+        for folder in self.folders:
+            words = words.replace(folder, "")
+        hits = ((self.hits or {}).get(name, "").replace("\n", " ") for name in near)
+        texts = [f"{PurePosixPath(name).stem} {hit}" for name, hit in zip(near, hits, strict=True)]
+        places = nearest(words, texts, range(len(near)))
+        return [near[at] for at in places if not places[1:]]
 
     @property
     def _seeks_one(self) -> bool:
-        """It is a question about one file, or a change in one, and it does not say which."""
         wish = self.wish
-        is_here = wish.says("about_files", "about_machine", "about_own") or self.folders
-        edits = wish.alters and wish.orders and not (wish.operations or wish.says("creates"))
-        is_open = not (wish.files or wish.selects)
-        return bool(is_here and is_open and (wish.asks or wish.inquires or edits))
+        if wish.handles:
+            return wish.means("lookup", "one", "content") and wish.label != "rename content"
+        return wish.kind in ("question", "edit") and not (wish.files or self._edits_many)
+
+    @property
+    def _edits_many(self) -> bool:
+        is_said = self.wish.says("sweeps") and (self.folders or self.selection.endings)
+        return self.wish.means("join") or bool(self.wish.means("replace") and is_said)
 
     @property
     def _nearest(self) -> list[str]:
-        """The files in the folders that it names, or else all."""
-        folders = tuple(f"{folder}/" for folder in self.folders)
-        return [name for name in self.files if name.startswith(folders)] or self.files
+        """The files in the folders that it takes from, or else all."""
+        folders = tuple(f"{folder}/" for folder in self.source_folders)
+        targets = tuple(f"{folder}/" for folder in self.target_folders)
+        others = [name for name in self.files if not name.startswith(targets)]
+        return [name for name in self.files if name.startswith(folders)] or others
 
     @property
-    def target_folders(self) -> list[str]:
-        """Those that it names only as a place to put things."""
-
-        def is_target(name: str) -> bool:
-            rest, leads = re.subn(_TARGET + re.escape(name), "", self.wish.words)
-            return bool(leads) and not re.search(_SOURCE.format(re.escape(name)), rest)
-
-        return [name for name in self.folders if is_target(name) or is_target(base(name))]
-
-    @property
-    def destination(self) -> str:
-        """The one folder that files are to go to. It may be new."""
-        said = (found[found.lastindex or 0] for found in _NEW_FOLDER.finditer(self.wish.words))
-        new = [name for name in said if name not in map(base, self.folders)]
-        is_at_top = not self.folders or "top" in self.wish.words
-        names = self.target_folders or (new if is_at_top else [])
-        names = names or ["."] * bool(re.search(r"\bto the (top|\w* ?root)\b", self.wish.words))
-        return f"{names[0]}/" if len(names) == 1 else ""
-
-    def _endings(self) -> list[str]:
-        """Of the files that it means. One that it spells with its dot need not be there."""
-        if spelled := re.findall(r"(?:(?<![\w./])|(?<=\*))\.[a-z\d]{1,5}\b", self._wanted, re.A):
-            said = list(dict.fromkeys([*spelled, *self._worded(r"\b{0} files\b")]))
-            return said[:1] if RENAME in self.wish.operations else said  # the second is the new one
-        return self._worded(r"\b{0} ?(files?\b|文件)|\b(the|all|my) {0}(s| \w+s)\b(?! folder)")
-
-    def _worded(self, pattern: str) -> list[str]:
-        there = sorted({PurePosixPath(name).suffix for name in self.files} - {""})
-        said = (
-            re.search(pattern.format(re.escape(e[1:])), self._wanted, re.A | re.I) for e in there
-        )
-        return list(compress(there, said))
-
-    @property
-    def spared(self) -> list[str]:
-        """The selected files that the task says are to stay."""
-        if not (self._unwanted and self.wish.operations):
-            return []
-        parts = set(self._in_names(self._unwanted)) - set(self.name_parts)
-        kinds = {*re.findall(r"(?<!\w)\.\w+", self._unwanted)} - {*self.endings}
-        return [
-            name
-            for name in self.selected
-            if name in self._kept or name.endswith((*kinds,)) or has(base(name), *parts)
-        ]
-
-    @property
-    def picked(self) -> list[str]:
-        """The selected files but for those that are to stay, or that have another ending."""
-        spared, endings = set(self.spared), (*self.endings,) or ""
-        return [name for name in self.selected if name not in spared and name.endswith(endings)]
-
-    @property
-    def pattern(self) -> str:
-        """The files that the task means by their folder or their ending."""
+    def selects(self) -> bool:
+        """It means its `selection`, and no file by name."""
         wish = self.wish
-        is_whole = len(wish.operations) == 1 and re.search(_WHOLE_FOLDER, wish.own_words, re.I)
-        is_new = wish.outputs[:1] == wish.files[:1] != [] and not (
-            wish.operations or (wish.selects and wish.says("lists_files"))
-        )
-        if self.named or is_new or is_whole:
-            return ""
-        if not (wish.selects or wish.operations or (self.folders and wish.says("about_files"))):
-            return ""
-        meant = self.endings
-        ending = f"*{meant[0]}" if len(meant) == 1 else "*"
-        sources = [name for name in self.folders if name not in self.target_folders]
-        sources = sources or [name.rpartition("/")[0] for name in self._kept if "/" in name]
-        sources = sources or ([] if wish.operations else self.folders)
-        folder = "".join(f"{glob.escape(name)}/" for name in sorted(sources, key=len)[-1:])
-        at_top = any(
-            fnmatchcase(n, folder + ending) and "/" not in n[len(folder) :] for n in self.files
-        )
-        depth = "" if at_top and not wish.says("goes_deep") else "**/"
-        is_said = folder or meant or wish.operations or wish.says("picks_file", "sweeps")
-        return f"{folder}{depth}{ending}" if is_said else ""
+        is_many = wish.handles and not wish.means("create", "folder")
+        is_many = is_many or self._edits_many or (wish.means("other") and bool(self.folders))
+        return is_many and not self.named
 
     @property
-    def selected(self) -> list[str]:
-        """What the pattern stands for."""
-        pattern = self.pattern
-        near = (n for n in self.files if "**" in pattern or n.count("/") == pattern.count("/"))
-        return [name for name in near if fnmatchcase(name, pattern.replace("**/", ""))]
-
-    @property
-    def name_parts(self) -> list[str]:
-        """The task's words that set some of the selected files apart."""
-        return self._in_names(self._wanted)
-
-    def _in_names(self, words: str) -> list[str]:
-        numbered = " ".join(f"{month:02}" for month in months(words))
-        found = shared(f"{words}, {numbered}", [base(n).partition(".")[0] for n in self.selected])
-        return [part for part in found if part not in self.folders]
+    def meant(self) -> list[str]:
+        return self.selection.picked if self.selects else self.named
 
     @property
     def to_search(self) -> list[str]:
         """Where the answer to a question may stand, or among which files an order picks."""
-        wish, near = self.wish, self.selected or self._nearest
-        by_name = wish.says("means_all", "ranks") or self.name_parts or self.endings or self.spared
-        sifts = wish.asks and not (wish.computes or self.name_parts) and wish.says("seeks_label")
-        picks = wish.says("by_content") or sifts or (wish.operations and not by_name)
-        is_due = (self._seeks_one and not (wish.asks and wish.is_sum)) or (self.pattern and picks)
-        return near if is_due and not self.named and len(near) <= MOST_SEARCHED else []
+        wish, near = self.wish, self.selection.all * self.selects or self._nearest
+        picks = wish.means("content", "name", "apart") or wish.kind == "survey"
+        is_due = picks or self._seeks_one or self._edits_many
+        is_open = not self.named or (wish.label == "files lookup" and not wish.files)
+        return near if is_due and is_open and len(near) <= MOST_SEARCHED else []
 
     @property
     def to_open(self) -> list[str]:
-        return [] if self.wish.handles or self.wish.locates else self.named[:MOST_OPENED]
-
-    def take_search(self, result: str) -> None:
-        """A question means the file with most of its words. An order picks by the best of them."""
-        lines, names = result.split("\n"), self.to_search
-        hits = [
-            "\n".join(s.split(":", 2)[-1] for s in lines if s.startswith(f"{n}:")) for n in names
-        ]
-        self.searched = True
-        wish, at = self.wish, closest(self.task, hits)
-        if at is not None and (self._seeks_one or (wish.operations and wish.says("means_one"))):
-            self.named = [names[at]]
-        elif self.pattern:
-            cued = (found[2] for found in _CUE.finditer(wish.words))
-            found = (shared(words, hits) for words in (*cued, wish.words))
-            self.text_parts = [part for part in chain(*found) if part not in self.folders][:1]
-            if wish.operations:
-                self._settle(
-                    [n for n, hit in zip(names, hits, strict=True) if has(hit, *self.text_parts)]
-                )
+        if self.wish.label == "rename content":
+            return self.meant[:1]
+        reads = not self.wish.handles or self.wish.means("lookup", "listed")
+        return self.named[:MOST_OPENED] if reads else []
 
     @property
     def files_line(self) -> str:
         """Nothing where the named files say it all: other names only mislead."""
         wish, named = self.wish, self.named
-        only_makes = self.new_names and not (self.pattern or wish.operations or wish.asks)
-        is_elsewhere = wish.locates or (wish.handles and not set(named) <= set(wish.files))
-        is_wanted = (
-            (is_elsewhere or (wish.says("sweeps") and wish.handles))
-            if named
-            else self.about_here and not only_makes
-        )
-        if not (is_wanted and self.files):
+        is_elsewhere = wish.handles and not set(named) <= set(wish.files)
+        is_here = wish.kind not in ("talk", "reckon") and not wish.means("create")
+        if not (self.files and (is_elsewhere if named else is_here)):
             return ""
-        whole = ", ".join(named if is_elsewhere and named else self.selected or self._nearest)
+        whole = ", ".join(named or self.selection.all * self.selects or self._nearest)
         shown = head(whole, LISTING_TOKENS)
         return f"Files: {shown if shown == whole else shown.rpartition(' ')[0] + ' ...'}"
-
-    @property
-    def about_here(self) -> bool:
-        wish = self.wish
-        is_said = wish.says("about_files", "about_machine") or (wish.operations and self.files)
-        return bool(is_said or self.folders or self.named)
-
-
-def base(path: str) -> str:
-    return path.rpartition("/")[2]

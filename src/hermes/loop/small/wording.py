@@ -13,7 +13,8 @@ from hermes.loop.text import has
 HAN = re.compile(r"[\u4e00-\u9fff]")
 _ENDING = (
     r"\.(?:txt|md|rst|tex|jsonl?|[ct]sv|ya?ml|toml|ini|conf|cfg|xml|html|css|js|ts|py|sh|sql|log"
-    r"|env|svg|pdf|docx|xlsx|png|jpg)(?:\.(?:bak|backup|old|orig|disabled|example|sample))?(?![A-Za-z0-9_(]|\.\w)"
+    r"|env|svg|pdf|docx|xlsx|png|jpg)"
+    r"(?:\.(?:bak|backup|old|orig|disabled|example|sample))?(?![A-Za-z0-9_(]|\.\w)"
 )
 FILE = re.compile(
     r"(?:(?<![\w./:~*-])|(?<=[a-z])(?=[\u4e00-\u9fff]))(?![A-Z]\w+\.js\b|console\.log)"
@@ -21,10 +22,13 @@ FILE = re.compile(
     r"|(?:[\w-]+/)*\.(?:env|git\w+|\w+(?:rc|ignore|config|-version))\b(?!\.\w))"
     r"|(?:(?<=file called )|(?<=file named ))\w+(?:[./-]\w+)*\b(?! \S+\.\w)"
 )
+ENDING = re.compile(r"(?a)(?<!\w)\.\w+")  # on its own, as in "all .txt files"
 QUOTED = re.compile(
     r"“[^”\n]{1,200}”|「[^」\n]{1,200}」|\"[^\"\n]{1,200}\"|\B'[^'\n]{1,200}'\B", re.A
 )
-_REPLACED = re.compile(r'(?<=[Rr]eplace )"[^"\n]+" with "[^"\n]+"|(?<=line )"[^"\n]+"')
+_REPLACED = re.compile(
+    r'(?<=[Rr]eplace )"[^"\n]+" with "[^"\n]+"|(?<=line )"[^"\n]+"|(?<=lines: )".+'
+)
 _BEFORE_A_NAME = re.compile(  # Chinese has no spaces, so a name starts after the last of these
     r".*(?:(?:[新创]建|[生合]成|复制|另存|[加建存])一?[个份]叫?|[新创]建|生成|文件叫|取名|删[掉除]"
     r"|[写存放合移加出并换贝制份名改][到进入为成叫])"
@@ -32,10 +36,11 @@ _BEFORE_A_NAME = re.compile(  # Chinese has no spaces, so a name starts after th
 )
 _NUMBER = re.compile(r"(?<![A-Za-z0-9])[0-9]{1,20}(?:\.[0-9]{1,20})?")
 _NOT_PART_OF_A_NUMBER = re.compile(r"(?<=\d),(?=\d{3}(?!\d))|^\d+[.)] ", re.M)
-_FILLERS = frozenset(
+FILLERS = frozenset(
     re.findall(
         r"\w+",
-        """a about add change delete insert put remove replace take after all also an
+        """a about add change delete insert put remove replace take save copy
+        order move keep write list count find show tell after all also an
         and any are as at be been before but by can could did do does each every file
         files for from get give had has have he her here him his how if in into is it
         its just line lines many me much my name names new no not now of off on one only
@@ -45,33 +50,46 @@ _FILLERS = frozenset(
     )
 )
 _WORD = re.compile(rf"[A-Za-z0-9]+(?:[._-][A-Za-z0-9]+)*|{HAN.pattern}")
-_COUNTS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
-MOST_SHARED = 2
 
 
+@cache
 def book(name: str) -> dict[str, Any]:
     return tomllib.loads((files(__package__) / name).read_text("utf-8"))
 
 
 @cache
-def signs(name: str) -> dict[str, re.Pattern[str]]:
-    """From a file that gives each a pattern of whole English words, and one of Chinese."""
-    pairs = book(name).items()
+def signs(*names: str) -> dict[str, re.Pattern[str]]:
+    """From files that give each a pattern of whole English words, and one of Chinese."""
+    pairs = (pair for name in names for pair in book(name).items())
     return {sign: re.compile(rf"\b(?:{en})\b|{zh}", re.I | re.A) for sign, (en, zh) in pairs}
+
+
+def says(words: str, *names: str) -> bool:
+    """Any of these, of `signs.toml` and `themes.toml`."""
+    return any(signs("signs.toml", "themes.toml")[name].search(words) for name in names)
+
+
+def base(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def is_named(task: str, path: str) -> bool:
+    return mentions(task, path) or mentions(task, base(path))
 
 
 def mentions(task: str, name: str) -> bool:
     """Chinese has no spaces, so only ASCII neighbours make it part of another name."""
-    return name in task and bool(re.search(_alone(name), task, re.A))
+    return name in task and bool(re.search(alone(name), task, re.A))
 
 
-def _alone(name: str) -> str:
+def alone(name: str) -> str:
     return rf"(?<![\w.-])(?<!\w/){re.escape(name)}(?![\w-]|\.\w)"
 
 
 def file_names(task: str, known: Iterable[str] = ()) -> tuple[list[str], str]:
-    """In order, and the task with x.txt in their place. A `known` name may have any form."""
+    """Each time one is named, and the task with x.txt there. A `known` name may have any form."""
     found: dict[int, str] = {}
+    task = task.replace("\0", " ")
     rest = _REPLACED.sub(lambda text: "\0" * len(text[0]), task)  # a name there is mere text
 
     def take(spans: Iterable[tuple[int, int]]) -> None:
@@ -81,7 +99,7 @@ def file_names(task: str, known: Iterable[str] = ()) -> tuple[list[str], str]:
             rest = rest[:start] + "\0" * (end - start) + rest[end:]
 
     for name in sorted(known, key=len, reverse=True):
-        spans = [place.span() for place in re.finditer(_alone(name), rest, re.A)]
+        spans = [place.span() for place in re.finditer(alone(name), rest, re.A)]
         # After a Chinese word, it may be the end of another name.
         take([span for span in spans if not _is_stuck(rest[: span[0]])] or spans[:1])
     quoted = rf"(?<=[“「\"'])[^\0“”「」\"':,\n]{{1,40}}{_ENDING}(?=[”」\"'])"
@@ -89,8 +107,8 @@ def file_names(task: str, known: Iterable[str] = ()) -> tuple[list[str], str]:
     take((place.start() + _lead(place), place.end()) for place in FILE.finditer(rest))
     for start in sorted(found, reverse=True):
         task = task[:start] + "\0" + task[start + len(found[start]) :]
-    names = dict.fromkeys(found[at].removeprefix("./") for at in sorted(found))
-    return list(names), re.sub("[“「\"']?\0[”」\"']?", " x.txt ", task)
+    names = [found[at].removeprefix("./") for at in sorted(found)]
+    return names, re.sub("[“「\"']?\0[”」\"']?", " x.txt ", task)
 
 
 def _is_stuck(before: str) -> bool:
@@ -104,7 +122,7 @@ def _lead(name: re.Match[str]) -> int:
     return words.end() if words else 0
 
 
-def shared(task: str, texts: Sequence[str]) -> list[str]:
+def shared(task: str, texts: Sequence[str], most: int = 2) -> list[str]:
     """The task's words and phrases that set some of the texts apart, as the texts spell them."""
     if len(texts) < 2:
         return []
@@ -117,7 +135,13 @@ def shared(task: str, texts: Sequence[str]) -> list[str]:
             end = first.start() + len(phrase)
             phrases.append(phrase)
     telling = [p for p in dict.fromkeys(phrases) if not all(has(text, p) for text in texts)]
-    return most_telling(telling, MOST_SHARED)
+    return most_telling(telling, most)
+
+
+def are_listed(phrases: Sequence[str], task: str) -> bool:
+    """The task joins each to the next with "and", "or" or a comma."""
+    joint = r"[^,.]{0,12}(,| and | or |[、和或跟与])[^,.]{0,16}"
+    return bool(re.search(joint.join(re.escape(phrase[:4]) for phrase in phrases), task, re.I))
 
 
 def most_telling(phrases: Sequence[str], most: int) -> list[str]:
@@ -128,7 +152,7 @@ def most_telling(phrases: Sequence[str], most: int) -> list[str]:
 
 def _spelling(phrase: str, text: str) -> str:
     words = phrase.lower().split()
-    if len(phrase) < 2 or words[0] in _FILLERS or words[-1] in _FILLERS - {"in", "out"}:
+    if len(phrase) < 2 or words[0] in FILLERS or words[-1] in FILLERS - {"in", "out"}:
         return ""
     if words[0][:3] not in text.lower():  # spares a search
         return ""
@@ -141,15 +165,10 @@ def _spelling(phrase: str, text: str) -> str:
     return found[0] if found else ""
 
 
-def in_digits(text: str) -> str:
-    return re.sub(
-        rf"(?ai)\b({'|'.join(_COUNTS)})\b", lambda w: str(_COUNTS.index(w[0].casefold()) + 1), text
-    )
-
-
 def terms(text: str) -> set[str]:
     """The starts of words, and pairs of Chinese characters: enough to tell what a line is about."""
-    words = {word.rstrip("s")[:5] for word in re.findall(r"[a-z0-9]{2,}", text.lower())} - _FILLERS
+    found = re.findall(r"[a-z0-9]{2,}", text.lower())
+    words = {re.sub("ies$", "y", word).rstrip("s")[:5] for word in found} - FILLERS
     return words | set(re.findall(rf"(?=({HAN.pattern}{{2}}))", text))
 
 
@@ -159,6 +178,14 @@ def closest(task: str, texts: list[str]) -> int | None:
     scores = [len(wanted & terms(text)) for text in texts]
     top = max(scores, default=0)
     return scores.index(top) if top and scores.count(top) == 1 else None
+
+
+def strangers(task: str, text: str) -> list[str]:
+    """The names in a task that a text does not have."""
+    names = re.findall(r"(?<=[a-z,] )[A-Z][\w-]+(?: [A-Z][\w-]+)*|^[A-Z]\w+ [A-Z]\w+", task) + [
+        q[1:-1] for q in QUOTED.findall(task)
+    ]
+    return [name for name in names if name.lower() not in text.lower()]
 
 
 def numbers(text: str) -> set[Decimal]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 from io import StringIO
-from itertools import islice, pairwise, repeat
+from itertools import chain, islice, pairwise, repeat
 from pathlib import Path
 from typing import Any
 
@@ -114,7 +114,8 @@ class Sheet(_Cells):
             return (self.delimiter.join(cells) or '""') + newline
 
         start = [self._text(1, top), line(header) if header else "", self._text(below, first)]
-        body = (line(map(self._cell, row)) for row in rows)
+        places = [self._places(name) for name in names]
+        body = (line(map(self._cell, row, chain(places, repeat(0)))) for row in rows)
         return "".join([*start, *body, *self._lines[end - 1 :]])
 
     def _columns(self, rows: Sequence[Any]) -> tuple[list[Any], list[Any]]:
@@ -144,7 +145,14 @@ class Sheet(_Cells):
         value.written = self._dialect, written
         return value
 
-    def _cell(self, value: Any) -> str:
+    def _places(self, name: str) -> int:
+        """The decimals of a column, if all of it has the same, as prices do."""
+        at = [*map(str, self.names), name].index(name) + 1
+        cells = (cell for row in self.body for cell in row[at : at + 1])
+        found = {len(cell.partition(self.point)[2]) for cell in cells if cell}
+        return found.pop() if len(found) == 1 else 0
+
+    def _cell(self, value: Any, places: int = 0) -> str:
         dialect, text = getattr(value, "written", ("", ""))
         if dialect == self._dialect:
             return text
@@ -153,8 +161,10 @@ class Sheet(_Cells):
         elif isinstance(value, dict):
             raise TypeError("A cell cannot hold a whole row.")
         elif value is not None:
-            text = spelled(value)
-            text = text.replace(".", self.point) if isinstance(value, float) else text
+            is_number = type(value) in (int, float)
+            fits = is_number and places and round(value, places) == round(value, 9)
+            text = f"{value:.{places}f}" if fits else spelled(value)
+            text = text.replace(".", self.point) if is_number else text
         else:
             return ""
         needs_quotes = self.delimiter in text or self._special.search(text)

@@ -1,40 +1,33 @@
-"""Picking things out of text, and putting things into it."""
+"""Changing the words of a text, and putting values into it."""
 
+import csv
 import re
-import statistics
-from collections.abc import Iterable, Mapping
-from itertools import chain
+from collections.abc import Mapping
+from io import StringIO
 from typing import Any
 
-from hermes.loop.text import has
-from hermes.tools.chores.numbers import is_missing, spelled
+from hermes.tools.chores.numbers import spelled
 
-_MOMENT = r"\d{4}-\d\d-\d\d|\d+(?::\d\d)+"
-_NUMBER = r"(?:(?<!\w)-)?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?"
 _PLACEHOLDER = re.compile(r"\{\{ *(.+?) *\}\}|\$?\{(.+?)\}|\[(.+?)\]|<(.+?)>|\$(\w+)|\b([A-Z_]+)\b")
 
 
-def numbers_in(text: object) -> list[float]:
-    """But for those in dates and times."""
-    found = re.findall(f"{_MOMENT}|({_NUMBER})", str(text))
-    return [
-        (float if "." in number else int)(number.replace(",", "")) for number in found if number
-    ]
+def matches(text: str, phrase: str) -> list[str]:
+    """As a whole word, in any case."""
+    return _whole(phrase, re.I, "").findall(text)
 
 
-def mean(values: Iterable[Any]) -> Any:
-    """As in a spreadsheet, a missing value does not count."""
-    return statistics.fmean(value for value in values if not is_missing(value))
+def replaced(text: str, old: str, new: object, count: int = 0) -> str:
+    """Whole words, if it has any. Small letters match a capital too, which is kept."""
 
+    def cased(found: re.Match[str]) -> str:
+        word = spelled(new)
+        return word[:1].upper() + word[1:] if found[0] != old else word
 
-def find(items: Iterable[Any], value: object) -> Any:
-    """The first row with a cell of this value, or else the first row or line that has it."""
-    rows = [(item, [*item.values()] if isinstance(item, dict) else [item]) for item in items]
-    exact = (item for item, cells in rows if value in cells)
-    partial = (item for item, cells in rows if any(has(cell, value) for cell in cells))
-    for item in chain(exact, partial):
-        return item
-    raise LookupError(f"Nothing has {value!r}.")
+    forms = dict.fromkeys([old, old.capitalize() if old.islower() and old.isalpha() else old])
+    pattern = "|".join(_whole(form, 0, "(?:e?s)?").pattern for form in forms)
+    if new == "":  # and the space after it, or else the one before
+        pattern = f"(?:{pattern}) | ?(?:{pattern})"
+    return re.sub(pattern if re.search(pattern, text) else re.escape(old), cased, text, count=count)
 
 
 def fill(template: str | list[str], values: Mapping[str, Any]) -> str:
@@ -48,3 +41,23 @@ def fill(template: str | list[str], values: Mapping[str, Any]) -> str:
         return given.get(name.lower(), found[0])
 
     return _PLACEHOLDER.sub(value, template if isinstance(template, str) else "\n".join(template))
+
+
+def captioned(*parts: Any) -> Any:
+    """Text and a value, in one line. Several values stay as they are."""
+    *texts, value = parts
+    if isinstance(value, list | dict) and len(value) != 1:
+        return value
+    return "".join(map(spelled, [*texts, value[0] if isinstance(value, list) else value]))
+
+
+def redelimited(text: str, old: str, new: str) -> str:
+    rows, written = csv.reader(StringIO(text), delimiter=old), StringIO()
+    csv.writer(written, delimiter=new, lineterminator="\n").writerows(rows)
+    return written.getvalue()
+
+
+def _whole(phrase: str, flags: int, ending: str) -> re.Pattern[str]:
+    start = r"(?<![A-Za-z\d_])" * (phrase[:1].isalnum() and phrase[:1].isascii())
+    end = rf"(?={ending}(?![A-Za-z\d_]))" * (phrase[-1:].isalnum() and phrase[-1:].isascii())
+    return re.compile(start + re.escape(phrase) + end, flags)
