@@ -31,6 +31,8 @@ def contents(workspace):
     ("task", "answer"),
     [
         ("What is the total age of those in Paris, in p.csv?", "82"),
+        ("What is the total age for the city Paris in p.csv?", "82"),
+        ("What is the total age for each city in p.csv?", "Paris: 82, Rome: 41"),
         ("What is the average age in p.csv?", "41"),
         ("How many people in p.csv are not in Paris?", "2"),
         ("Who has the highest age in p.csv?", "Cy: 52"),

@@ -164,4 +164,4 @@ def test_the_first_task_of_the_readme_comes_out_right(hermes):
     done = hermes(*shlex.split(command), "--json", cwd=ROOT)
     result = json.loads(done.stdout)
     assert (result["status"], result["changed_files"]) == ("completed", [])
-    assert "696.5" in result["output"]
+    assert result["output"] == "696.5"

@@ -97,7 +97,15 @@ class RowBlanks(PageBlanks):
     def some(self) -> list[str]:
         return self._kept(self.test())
 
+    @property
+    def _is_by_group(self) -> bool:
+        spans = re.findall(r"(?i)(?:\b(?:each|per|by) |每个|各|按)(\w+)", self.words)
+        labels = [name.lower() for name in self.table.labels if repr(name) not in self.condition]
+        return any(span.lower().startswith(name) for span in spans for name in labels if name)
+
     def where(self) -> list[str]:
+        if self.wish.label in ("sum", "count", "average") and self._is_by_group:
+            return []  # one figure is no answer
         if self.condition or self._is_unmet:
             return self._kept(self.test()) * (not self._is_unmet)
         if self.wish.means("list") and self.says("chooses"):
@@ -146,6 +154,9 @@ class RowBlanks(PageBlanks):
         named = table.named_among(table.labels)
         if named and set(named).isdisjoint(repeating) and self.wish.means("group"):
             return []
+        is_one_group = len(table.values) == 1 and not self.says("group", "every")
+        if is_one_group and self.wish.means("each") and set(named) <= {*table.values.values()}:
+            return []  # "for the town Graz"
         return [repr(named[0])] if len(named) == 1 else self._best(repeating or table.labels)
 
     def ranking(self) -> list[str]:
