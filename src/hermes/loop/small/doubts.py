@@ -18,13 +18,14 @@ def of_program(program: str, scene: Scene) -> str:
         if is_borrowed and text.lower() not in scene.evidence.lower():
             return f"{text} is no part of this task"
     is_sum = job.wish.means("reckon") and scene.state.allowance.unusable < 2 and not job.steps
-    for name, line in re.findall(
-        r"(?m)^(\w+)( = [\d.]+)$", code
-    ):  # a figure that is named, and not used
-        code = code.replace(name + line, "") if len(re.findall(rf"\b{name}\b", code)) < 2 else code
-    left_out = (
-        ((numbers(job.posed) & numbers(job.task)) - numbers(code) - {1, 100}) if is_sum else ()
-    )
+    return _of_sum(code, job) if is_sum else ""
+
+
+def _of_sum(code: str, job: Job) -> str:
+    for name, line in re.findall(r"(?m)^(\w+)( = [\d.]+)$", code):
+        if len(re.findall(rf"\b{name}\b", code)) < 2:  # a figure that is named, and not used
+            code = code.replace(name + line, "")
+    left_out = (numbers(job.posed) & numbers(job.task)) - numbers(code) - {1, 100}
     return f"it leaves out {min(left_out)}" if left_out else ""
 
 

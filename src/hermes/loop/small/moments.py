@@ -45,7 +45,7 @@ def months(task: str) -> list[int]:
 def date_parts(task: str, texts: Sequence[str]) -> list[str]:
     """The days, or else the months or the year of a task, as the texts' dates would have them."""
     whole = "\n".join(texts)
-    days = [(_month(found["month"]), int(found["day"])) for found in dates(task)]
+    days = _days(task)
     year = "".join(re.findall(r"(?<![\d-])((?:19|20)\d\d)(?![\d-])", task)[:1])
     if re.search(r"\d{4}-\d\d", whole):
         parts = [f"-{month:02}-{day:02}" for month, day in days]
@@ -65,16 +65,16 @@ def date_limit(task: str) -> tuple[str, str] | None:
     text = (said[2] or said[3]) if said else ""
     if not (said and (year := re.search(r"(?:19|20)\d\d", text))):
         return None
-    days = [f"-{_month(found['month']):02}-{int(found['day']):02}" for found in dates(text)]
+    days = [f"-{month:02}-{day:02}" for month, day in _days(text)]
     limit = year[0] + "".join(days[:1] or [f"-{month:02}" for month in months(text)[:1]])
     word = said[1] or said[4]
-    return (
-        ("<", limit)
-        if word in ("before", "前")
-        else (">=", limit)
-        if word == "since"
-        else (">", f"{limit}~")
-    )
+    if word in ("before", "前"):
+        return "<", limit
+    return (">=", limit) if word == "since" else (">", f"{limit}~")
+
+
+def _days(task: str) -> list[tuple[int, int]]:
+    return [(_month(found["month"]), int(found["day"])) for found in dates(task)]
 
 
 def _month(name: str) -> int:

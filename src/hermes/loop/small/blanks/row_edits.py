@@ -82,10 +82,6 @@ class RowEdits(RowBlanks):
     # Cells
 
     @cached_property
-    def _said(self) -> list[Test]:
-        return conditions.tests(self.table)
-
-    @cached_property
     def _key(self) -> list[Test]:
         """The tests that find the row to change. Another may only name its new value."""
         tests = [test for test in self._said if not self._is_new(test)] or self._said

@@ -30,10 +30,14 @@ class RowBlanks(PageBlanks):
     # Which rows
 
     @cached_property
+    def _said(self) -> list[Test]:
+        return conditions.tests(self.table)
+
+    @cached_property
     def _tests(self) -> list[Test]:
         """Those that some row passes together. A word may be in a table by chance."""
         found: list[Test] = []
-        for test in conditions.tests(self.table):
+        for test in self._said:
             if test.rows.intersection(*(t.rows for t in found)) or not self.page.whole:
                 found.append(test)
         return found
@@ -106,8 +110,10 @@ class RowBlanks(PageBlanks):
     def where(self) -> list[str]:
         if self.wish.label in ("sum", "count", "average") and self._is_by_group:
             return []  # one figure is no answer
-        if self.condition or self._is_unmet:
-            return self._kept(self.test()) * (not self._is_unmet)
+        if self._is_unmet:
+            return []
+        if self.condition:
+            return self.some()
         if self.wish.means("list") and self.says("chooses"):
             return [] if self.wish.says("extreme") else self.some()
         is_open = strangers(self.words, self.page.text) and not self.page.whole
